@@ -137,7 +137,16 @@ def framework(request):
 
     To choose one: `parametrize("framework", ["jax"], indirect=True)`.
     """
-    name = request.param
+    return _vocabulary(request.param)
+
+
+@pytest.fixture(scope="session")
+def frameworks():
+    """Give both, to a test that compares them."""
+    return {name: _vocabulary(name) for name in ("torch", "jax")}
+
+
+def _vocabulary(name):
     func, own = {"torch": _torch, "jax": _jax}[name]()
     shared = "grad", "hessian", "jacfwd", "jacrev", "jvp", "vjp", "vmap"
 

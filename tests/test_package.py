@@ -63,16 +63,6 @@ def test_installed_rules_run_with_one_framework(
     assert float(printed) == pytest.approx(0.0098660371654401913, rel=1e-4)
 
 
-@pytest.mark.slow
-def test_the_wheel_of_a_released_notebook_still_installs(root, tmp_path):
-    stage.copy_sources(root, tmp_path / "copy")
-    from_wheel(tmp_path / "copy")
-    old = tmp_path / "copy/dist/adbook-0.1.0-py3-none-any.whl"
-    pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps"]
-    subprocess.run([*pip, "--target", tmp_path / "there", old], check=True)
-    assert (tmp_path / "there/adbook/examples/hmm/jax_rules.py").exists()
-
-
 def test_importing_the_package_loads_no_framework():
     script = (
         "import sys, adbook.scratch.dual, adbook.scratch.tape;"

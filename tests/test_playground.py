@@ -6,9 +6,9 @@ import math
 
 import pytest
 
-from adbook.examples.graph.playground import START
+from adbook.book.deriving.drills import DRILLS
+from adbook.book.graph.playground import START
 from adbook.examples.matrices import exercises
-from adbook.examples.matrices.drills import DRILLS
 from adbook.playground import answer
 
 
@@ -18,20 +18,20 @@ def _restore_language(monkeypatch):
 
 
 def ask(module, name, source, language="en"):
-    found = answer(f"adbook.examples.{module}", name, source, language)
+    found = answer(f"adbook.book.{module}", name, source, language)
     return tuple(json.loads(found).values())
 
 
 def mark(name, body, language="en"):
     names = inspect.signature(getattr(exercises, f"{name}_vjp")).parameters
     source = f"def {name}_vjp({', '.join(names)}):\n    {body}"
-    return ask("matrices.grading", name, source, language)
+    return ask("deriving.grading", name, source, language)
 
 
 @pytest.mark.parametrize("name", DRILLS)
 def test_each_solution_is_right_and_the_empty_box_is_not(name):
     source = inspect.getsource(exercises)
-    assert ask("matrices.grading", name, source)[0] == "right"
+    assert ask("deriving.grading", name, source)[0] == "right"
     verdict, text = mark(name, "return ...")
     assert (verdict, "must return" in text) == ("wrong", True)
 

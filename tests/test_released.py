@@ -8,8 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from adbook._aliases import ALIASES
-
 TEXT = Path(__file__).with_name("released.txt").read_text("utf-8")
 RELEASED = {
     module: names.split()
@@ -34,14 +32,6 @@ def test_a_released_module_keeps_its_names(path):
         name, is_called, parameters = entry.partition("(")
         found = attrgetter(name)(module)
         assert not is_called or accepts(found, parameters), entry
-
-
-@pytest.mark.parametrize(("old", "new"), ALIASES.items())
-def test_an_old_path_gives_the_very_same_module(old, new):
-    package, name = f"adbook.{old}".rsplit(".", 1)
-    module = getattr(__import__(package, fromlist=[name]), name)
-    assert module is importlib.import_module(f"adbook.{new}")
-    assert module.__spec__.name == f"adbook.{new}"
 
 
 def test_the_released_make_targets_remain(root):

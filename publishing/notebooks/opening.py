@@ -44,7 +44,7 @@ def needs(root: Path, code: str) -> list[str]:
         path.read_text("utf-8")
         for path in files(root, code)
         # The tools load only the framework that they are given.
-        if {"examples", "pitfalls"} & set(path.relative_to(root).parts)
+        if {"book", "examples", "pitfalls"} & set(path.relative_to(root).parts)
     ]
     statement = r"^ *(?:import|from) (\w+)"
     imported = set(re.findall(statement, "\n".join(used), re.M))

@@ -1,6 +1,5 @@
 """Build the package's wheel, which the site serves for the notebooks."""
 
-import re
 import subprocess
 import sys
 import tomllib
@@ -8,9 +7,6 @@ from pathlib import Path
 
 from adbook.language import tr
 from publishing.project import BuildError, site_url
-
-# The notebooks of these editions install a wheel of that name from the site.
-EARLIER = ("0.1.0",)
 
 
 def name(root: Path) -> str:
@@ -43,22 +39,7 @@ def fetching(language: str) -> str:
 
 
 def build(copy: Path, folder: Path) -> None:
-    """Build from a copy of the sources, as setuptools litters its folder.
-
-    The same code is also served under each earlier version's number, since
-    pip refuses a wheel whose name and contents give different ones.
-    """
-    project = copy / "pyproject.toml"
-    text = project.read_text("utf-8")
-    for version in EARLIER:
-        older = re.sub(r"(?m)^version = .*", f'version = "{version}"', text)
-        project.write_text(older, "utf-8")
-        _wheel(copy, folder)
-    project.write_text(text, "utf-8")
-    _wheel(copy, folder)
-
-
-def _wheel(copy: Path, folder: Path) -> None:
+    """Build from a copy of the sources, as setuptools litters its folder."""
     pip = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps"]
     options = ["--no-build-isolation", "--wheel-dir", str(folder), str(copy)]
     if subprocess.run(pip + options).returncode:

@@ -13,7 +13,7 @@ from publishing.source.names import Statement, statements
 
 NOTE = re.compile(r" +(?:#|//) <(\d+)>$", re.M)
 # What a copy takes with it. The package's tools stay imports.
-_RULES = re.compile(r"adbook\.(examples|pitfalls|scratch)\b")
+_RULES = re.compile(r"adbook\.(book|examples|pitfalls|scratch)\b")
 _MARKER = re.compile(r"^ *# (?:end)?region\b.*\n?", re.M)
 
 

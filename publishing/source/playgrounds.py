@@ -28,7 +28,7 @@ def drill(root: Path, language: str, name: str) -> str:
             parameters = ", ".join(a.arg for a in node.args.args)
             return _box(
                 needs=["adbook", "numpy"],
-                module="adbook.examples.matrices.grading",
+                module="adbook.book.deriving.grading",
                 name=name,
                 start=f"def {function}({parameters}):\n    return ...",
                 label=tr(
@@ -43,11 +43,11 @@ def drill(root: Path, language: str, name: str) -> str:
 
 def engines(language: str) -> str:
     """Offer a function to run through the book's two engines."""
-    from adbook.examples.graph.playground import START
+    from adbook.book.graph.playground import START
 
     return _box(
         needs=["adbook"],
-        module="adbook.examples.graph.playground",
+        module="adbook.book.graph.playground",
         name="engines",
         start=START.strip(),
         label=tr(

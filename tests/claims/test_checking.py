@@ -10,7 +10,7 @@ from jax.test_util import check_grads
 from torch.autograd import gradgradcheck
 
 from adbook import check_rule
-from adbook.examples.checking import variants
+from adbook.book.checking import variants
 
 # Who accepts each variant: gradcheck, check_grads, check_rule.
 ACCEPTED = {

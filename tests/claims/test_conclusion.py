@@ -11,7 +11,7 @@ import torch
 from jax.test_util import check_grads
 from torch.autograd import gradcheck, gradgradcheck
 
-from adbook.examples.conclusion.tables import CALLS
+from adbook.book.conclusion.tables import CALLS
 
 POINT, DIRECTION = np.array([1.0, 2.0]), np.array([0.5, -1.0])
 SLOPE = 3 * POINT**2

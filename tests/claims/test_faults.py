@@ -8,7 +8,7 @@ from jax.test_util import check_grads
 from torch import linalg
 from torch.func import hessian, jacrev, vmap
 
-from adbook.examples.faults.built_ins import PRIMITIVES, ROWS, failures
+from adbook.book.faults.built_ins import PRIMITIVES, ROWS, failures
 
 M = torch.tensor(ROWS, dtype=torch.float64)
 BATCH = torch.stack([M, M.T])

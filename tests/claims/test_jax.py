@@ -2,8 +2,8 @@ import jax
 import jax.numpy as jnp
 import pytest
 
+from adbook.book.jax.tables import EXPRESSIONS, accepts
 from adbook.examples.neuron.jax_rules import neuron, neuron_vjp, reverse_neuron
-from adbook.examples.neuron.jax_table import EXPRESSIONS, accepts
 
 
 def test_grad_cannot_transpose_a_clipped_tangent():

@@ -11,9 +11,10 @@ from jax.test_util import check_grads
 from torch.autograd import gradcheck, gradgradcheck
 
 from adbook import check_rule
-from adbook.pitfalls import figures, verdicts
+from adbook.book.pitfalls import figures
 from adbook.pitfalls import jax_rules as jx
 from adbook.pitfalls import torch_rules as pt
+from adbook.pitfalls import verdicts
 
 X = torch.tensor([[1.0, 2.0], [3.0, 4.0]]).double().requires_grad_()
 T = torch.tensor(1.0)

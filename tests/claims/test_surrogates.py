@@ -2,7 +2,7 @@
 
 import jax
 
-from adbook.examples.surrogates.figures import slopes_at_zero
+from adbook.book.surrogates.figures import slopes_at_zero
 from adbook.examples.surrogates.jax_rules import reverse_gradient
 
 

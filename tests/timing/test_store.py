@@ -36,7 +36,8 @@ def run():
 @pytest.fixture
 def toy(tmp_path, monkeypatch):
     monkeypatch.setenv("ADBOOK_TIMINGS", str(tmp_path / "kept"))
-    path = tmp_path / "toy.py"
+    path = tmp_path / "toy" / "benchmark.py"
+    path.parent.mkdir()
     path.write_text(TOY, "utf-8")
     return path
 
@@ -52,12 +53,12 @@ def test_a_benchmark_runs_once_alone_on_one_thread(toy, monkeypatch):
     assert first["process"] != os.getpid()
     assert (first["cores"], first["threads"], first["cached"]) == (1, 1, 0)
     assert figures(toy) == first
-    assert os.listdir(toy.parent / "kept") == ["toy.json"]
+    assert os.listdir(toy.parents[1] / "kept") == ["toy.json"]
 
 
 def test_a_corrupt_result_is_measured_again(toy):
     first = figures(toy)
-    file = toy.parent / "kept" / "toy.json"
+    file = toy.parents[1] / "kept" / "toy.json"
     whole = file.read_bytes()
     renamed = whole.replace(b"samples", b"other")
     for damaged in (b"", b"[]", b"\xff", whole[:-9], renamed):
@@ -86,27 +87,27 @@ def test_code_cpu_compiler_and_optional_packages_outdate(toy, monkeypatch):
 
 
 def test_the_command_discovers_prints_and_skips_what_is_fresh(toy, capsys):
-    assert main(toy.parent, ["--if-stale"]) == 0
+    assert main(toy.parents[1], ["--if-stale"]) == 0
     (line,) = capsys.readouterr().out.splitlines()
     assert line.startswith("Timing toy (1/1)")
-    assert main(toy.parent, ["--if-stale"]) == 0
+    assert main(toy.parents[1], ["--if-stale"]) == 0
     assert capsys.readouterr().out == ""
-    assert main(toy.parent, ["toy"]) == 0
+    assert main(toy.parents[1], ["toy"]) == 0
     assert "toy-extra not installed" in capsys.readouterr().out
 
 
 def test_a_failure_names_the_file_and_keeps_the_last_result(toy, capsys):
     store.measure(toy)
     toy.write_text(TOY.replace('OPTIONAL = ["toy-extra"]', ""), "utf-8")
-    assert main(toy.parent, []) == 1
-    assert "to OPTIONAL in toy.py" in capsys.readouterr().err
+    assert main(toy.parents[1], []) == 1
+    assert "to OPTIONAL in benchmark.py" in capsys.readouterr().err
     toy.write_text(TOY, "utf-8")
     assert store.stored(toy) is not None
 
 
 def test_unknown_benchmarks_are_refused(toy, capsys):
     with pytest.raises(SystemExit):
-        main(toy.parent, ["tyo"])
+        main(toy.parents[1], ["tyo"])
     assert "no benchmark 'tyo': choose among toy" in capsys.readouterr().err
     with pytest.raises(TypeError, match="pass a module"):
         results("toy")
@@ -121,7 +122,7 @@ def test_checking_freshness_loads_no_framework(toy):
         "print({'jax', 'torch'} & set(sys.modules))"
     )
     output = subprocess.check_output(
-        [sys.executable, "-c", script, toy.parent],
+        [sys.executable, "-c", script, toy.parents[1]],
         env=os.environ | {"PYTHONPATH": str(PACKAGE.parent)},
         text=True,
     )

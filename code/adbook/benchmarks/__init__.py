@@ -1,5 +1,1 @@
-"""Find the examples' benchmarks, and answer for their released names."""
-
-from adbook import _aliases
-
-_aliases.install()
+"""The command that measures the examples' benchmarks."""

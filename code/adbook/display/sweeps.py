@@ -15,9 +15,10 @@ from matplotlib.patches import FancyArrowPatch, Rectangle
 
 from adbook.display.figures import GREY, INK, figure
 from adbook.display.graphs import _layout
-from adbook.display.language import number, tr
+from adbook.language import tr
 from adbook.scratch.sweeps import Step, forward_sweep, reverse_sweep
 from adbook.scratch.tape import Node, ancestry
+from adbook.typeset import number
 
 # Lengths are in the pixels of a phone, with y pointing down.
 _BOX = np.array([58, 46])

@@ -10,7 +10,7 @@ from jax.test_util import check_grads
 from torch.autograd import gradcheck
 
 from adbook.check import check_rule
-from adbook.check.messages import CAUSES
+from adbook.check.causes import Cause
 from adbook.display import table, tr
 from adbook.pitfalls import jax_rules, torch_rules
 
@@ -62,7 +62,7 @@ def examine(f: Callable, *args: Any) -> None:
     _print(checker, verdict)
     if failed:
         _print("check_rule", "fail: " + ", ".join(failed))
-        _print("", tr(*CAUSES[report.findings[failed[0]].cause]))
+        _print("", tr(*Cause(report.findings[failed[0]].cause).text))
     else:
         _print("check_rule", report.status["reverse"])
 

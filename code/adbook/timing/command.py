@@ -25,11 +25,9 @@ def _lines(result: Result) -> Iterator[str]:
 
 
 def discover(folder: Path) -> dict[str, Path]:
-    """Find the benchmarks in a folder and in its examples, by name."""
+    """Find the benchmarks of the examples in a folder, by name."""
     found: dict[str, Path] = {}
-    loose = folder.glob("[!_.]*.py")  # helpers lie there too
-    runnable = [path for path in loose if b"def run(" in path.read_bytes()]
-    for path in (*runnable, *folder.glob("*/benchmark*.py")):
+    for path in folder.glob("*/benchmark*.py"):
         if (twin := found.setdefault(store.name(path), path)) != path:
             raise ValueError(f"{path} has the name of {twin}: rename one.")
     return dict(sorted(found.items()))

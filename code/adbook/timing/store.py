@@ -51,7 +51,7 @@ def _key(benchmark: Path) -> str:
 
 
 def name(benchmark: Path) -> str:
-    """Name `NAME/benchmark.py`, `benchmark_NAME.py` or `NAME.py`."""
+    """Name `NAME/benchmark.py` or `benchmark_NAME.py`."""
     if benchmark.stem == "benchmark":
         return benchmark.parent.name
     return benchmark.stem.removeprefix("benchmark_")

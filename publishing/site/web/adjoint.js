@@ -1,5 +1,5 @@
 // Lets the reader move a tangent and a cotangent. The Jacobian and every word
-// come from the cell that called adbook.examples.theory.adjoint.play.
+// come from the cell that called adbook.book.theory.adjoint.play.
 for (const player of document.querySelectorAll(".adjoint")) {
   const { jacobian, tangent, cotangent, reach, labels, language, replaces } = JSON.parse(player.dataset.scene);
   const transpose = [0, 1].map((j) => jacobian.map((row) => row[j]));

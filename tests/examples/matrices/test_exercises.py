@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pytest
 
+from adbook.book.deriving.drills import DRILLS
 from adbook.examples.matrices import exercises
 from adbook.examples.matrices.adjoint import adjoint_gap
-from adbook.examples.matrices.drills import DRILLS
 
 
 @pytest.mark.parametrize("name", DRILLS)

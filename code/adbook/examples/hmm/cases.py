@@ -1,6 +1,6 @@
 """What the two log-likelihoods promise."""
 
-from adbook.examples.contract import NESTED_JVP, Case
+from adbook.examples.contract import Case
 from adbook.examples.hmm.data import random_model
 from adbook.examples.hmm.reference import by_paths
 
@@ -9,7 +9,7 @@ CASES = [
         name,
         random_model(3, 2),
         value=by_paths,
-        unsupported={"torch": (*NESTED_JVP, *more)},
+        unsupported={"torch": tuple(more)},
     )
     for name, more in (
         ("log_likelihood", ["jit"]),  # its loop is kept out of the graph

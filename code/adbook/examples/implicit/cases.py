@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from adbook.examples.contract import NESTED_JVP, Case, normal
+from adbook.examples.contract import Case, normal
 
 
 def by_kronecker(a: np.ndarray, q: np.ndarray) -> np.ndarray:
@@ -33,7 +33,6 @@ CASES = [
         "solve_lyapunov",
         (A / 2, Q),
         value=by_kronecker,
-        unsupported={"torch": NESTED_JVP},
     ),
     Case(
         "fixed_point",
@@ -42,6 +41,6 @@ CASES = [
         wrap=equilibrium,
         jit=True,
         # The checker compiles with fullgraph=True, which the loop rules out.
-        unsupported={"torch": (*NESTED_JVP, "jit")},
+        unsupported={"torch": ("jit",)},
     ),
 ]

@@ -1,6 +1,6 @@
 """What the linear layer's rules promise, with a bias and without."""
 
-from adbook.examples.contract import CUSTOM_VJP, NESTED_JVP, Case, normal
+from adbook.examples.contract import CUSTOM_VJP, Case, normal
 from adbook.examples.linear.reference import linear, vjp
 
 CASES = [
@@ -12,8 +12,8 @@ CASES = [
         unsupported={framework: lost},
     )
     for name, args, framework, lost in [
-        ("linear", normal((2, 4, 3), (5, 3), (5,)), "torch", NESTED_JVP),
-        ("linear", normal((3,), (5, 3)), "torch", NESTED_JVP),
+        ("linear", normal((2, 4, 3), (5, 3), (5,)), "torch", ()),
+        ("linear", normal((3,), (5, 3)), "torch", ()),
         ("linear_vjp", normal((2, 4, 3), (5, 3), (5,)), "jax", CUSTOM_VJP),
     ]
 ]

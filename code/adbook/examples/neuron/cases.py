@@ -2,7 +2,6 @@
 
 from adbook.examples.contract import (
     CUSTOM_VJP,
-    NESTED_JVP,
     NO_JVP,
     Case,
     normal,
@@ -18,7 +17,7 @@ CASES = [
         unsupported={framework: lost},
     )
     for name, framework, lost in [
-        ("neuron", "torch", NESTED_JVP),
+        ("neuron", "torch", ()),
         ("neuron_vjp", "jax", CUSTOM_VJP),
         ("reverse_neuron", "jax", NO_JVP),
     ]

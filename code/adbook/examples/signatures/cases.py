@@ -4,7 +4,6 @@ import numpy as np
 
 from adbook.examples.contract import (
     CUSTOM_VJP,
-    NESTED_JVP,
     NO_JVP,
     Case,
     normal,
@@ -24,7 +23,7 @@ CASES = [
         "polar",
         (X, Y),
         value=lambda x, y: (abs(x + 1j * y), np.angle(x + 1j * y)),
-        unsupported={"torch": NESTED_JVP, "jax": CUSTOM_VJP},
+        unsupported={"jax": CUSTOM_VJP},
     ),
     Case(
         "global_norm",

@@ -1,0 +1,1 @@
+"""What only the book needs, a folder a chapter. No rule imports it."""

@@ -1,0 +1,1 @@
+"""What the rules share: each mechanism once, in one module a framework."""

@@ -1,1 +1,0 @@
-"""The neuron in each style of rule: four in PyTorch, three in JAX."""
