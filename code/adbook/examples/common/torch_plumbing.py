@@ -29,7 +29,7 @@ def of_some(f: Callable, xs: Sequence, moving: Iterable[int]) -> tuple:
     return g, {i: xs[i].contiguous() for i in moving}
 
 
-class Live(torch.autograd.Function):
+class Live(torch.autograd.Function):  # <1>
     """Returns the tuple f(*xs), and differentiates f by autodiff."""
 
     @staticmethod
@@ -44,7 +44,7 @@ class Live(torch.autograd.Function):
         ctx.set_materialize_grads(False)
 
     @staticmethod
-    def backward(ctx: Any, *bars: Any) -> tuple:
+    def backward(ctx: Any, *bars: Any) -> tuple:  # <2>
         xs, needed = ctx.saved_tensors, ctx.needs_input_grad[1:]
         g, at = of_some(ctx.f, xs, [i for i, n in enumerate(needed) if n])
         ys, pull = torch.func.vjp(g, at)[:2]
@@ -61,7 +61,7 @@ class Live(torch.autograd.Function):
             g, at = of_some(ctx.f, xs, moving)
             return torch.func.jvp(g, (at,), (moving,))[1]
 
-        return Live.apply(push, *ctx.saved_tensors, *dots)
+        return Live.apply(push, *ctx.saved_tensors, *dots)  # <3>
 
     @staticmethod
     def vmap(info: Any, dims: tuple, f: Callable, *xs: Any) -> tuple:
@@ -90,13 +90,13 @@ def nestable(rule: Any) -> Any:
         saved = ctx.saved_tensors
         given: list[bool] = []  # jvp may return None for an output
 
-        def f(*xs: Any) -> tuple:
+        def f(*xs: Any) -> tuple:  # <4>
             ys = jvp(Context(ctx, xs[: len(saved)]), *xs[len(saved) :])
             ys = ys if isinstance(ys, tuple) else (ys,)
             given[:] = [y is not None for y in ys]
             return tuple(y for y in ys if y is not None)
 
-        found = iter(Live.apply(f, *saved, *dots))
+        found = iter(Live.apply(f, *saved, *dots))  # <5>
         ys = tuple(next(found) if is_given else None for is_given in given)
         return ys if len(ys) > 1 else ys[0]
 

@@ -9,12 +9,15 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from adbook.examples.common.torch_plumbing import floating, nestable
+
 __all__ = ["neuron"]
 
 
 # region neuron
+@nestable  # <1>
 class Neuron(torch.autograd.Function):
-    generate_vmap_rule = True  # <1>
+    generate_vmap_rule = True
 
     @staticmethod
     def forward(x: Tensor, a: Tensor, b: Tensor) -> Tensor:  # <2>
@@ -46,8 +49,7 @@ torch.compiler.allow_in_graph(Neuron)
 # region guard
 def neuron(x: Tensor, a: Tensor, b: Tensor) -> Tensor:
     """Return tanh(aᵀx + b)."""
-    if not all(map(torch.is_floating_point, (x, a, b))):
-        raise TypeError("Give x, a, b a real floating-point dtype.")
+    x, a, b = floating(x, a, b)
     if x.ndim != 1 or a.shape != x.shape or b.shape != ():
         raise ValueError("Give x, a, b the shapes (p,), (p,), (), or vmap.")
     return Neuron.apply(x, a, b)
