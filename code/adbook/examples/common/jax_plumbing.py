@@ -26,8 +26,14 @@ def floating(*xs: Any) -> list[Array]:
     """Return real arrays of one floating dtype, the widest among them.
 
     Integers and Python's numbers take that dtype, or else the default one.
+    The tangent of an integer, whose dtype is float0, becomes zeros.
     """
-    arrays = [jnp.asarray(x) for x in xs]
+    arrays = [
+        jnp.zeros(x.shape, int)
+        if getattr(x, "dtype", None) == jax.dtypes.float0
+        else jnp.asarray(x)
+        for x in xs
+    ]
     if any(map(jnp.iscomplexobj, arrays)):
         raise TypeError("This function is real: give it no complex number.")
     dtype = jnp.result_type(*arrays, float)
