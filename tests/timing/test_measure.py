@@ -185,3 +185,85 @@ def test_a_disagreement_is_told_in_the_reader_s_language(monkeypatch):
     contenders = [Contender("a", "a", np.sin), Contender("b", "b", np.cos)]
     with pytest.raises(ValueError, match=r"concurrent 'b'.*s’écarte de 1"):
         compare("trigonometry", contenders, [np.zeros(2)])
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        (np.array([1e10, 1]), np.array([1e10, 2])),
+        (np.float32([1e5, 1, 0]), np.float32([1e5, 1.5, 0])),
+        (np.array([2**60]), np.array([2**60 + 1])),
+        ((np.float16(1), 1.0), (np.float16(1), 1.001)),
+        ({"loss": 1.0}, {"gradient": 1.0}),
+        (None, None),
+    ],
+    ids=["small", "small32", "integer", "beside-half", "keys", "nothing"],
+)
+def test_results_that_only_look_equal_are_refused(right, wrong):
+    clock = Clock()
+    both = [
+        clock.contender("a", 1, output=right),
+        clock.contender("b", 1, output=wrong),
+    ]
+    with pytest.raises(ValueError, match="The contender"):
+        clock.compare(*both)
+
+
+def test_rounding_errors_where_zero_is_meant_are_accepted():
+    q = np.linalg.qr(np.random.default_rng(0).normal(size=(5, 5)))[0]
+    clock = Clock()
+    both = [
+        clock.contender("a", 1, output=q @ q.T),
+        clock.contender("b", 1, output=np.eye(5)),
+    ]
+    assert clock.compare(*both).ratio("b") == 1
+
+
+def test_contenders_that_write_into_one_buffer_are_told_apart():
+    out = np.zeros(1)
+    both = [
+        Contender(f"{k}", "", lambda k=k: np.add(k, 0, out=out))
+        for k in (1, 2)
+    ]
+    with pytest.raises(ValueError, match="off by 1"):
+        Clock().compare(*both)
+
+
+def test_a_contender_that_changes_its_argument_is_refused():
+    halving = Contender("halving", "", lambda x: np.divide(x, 2, out=x))
+    with pytest.raises(ValueError, match="changing its arguments"):
+        Clock().compare(halving, args=[np.ones(1)])
+
+
+def scattered(clock, calls):
+    """Take 1 s or 3 s by turns during so many calls, and 1 s after."""
+
+    def function():
+        clock.calls.append("b")
+        count = clock.calls.count("b")
+        clock.now += 3 if count % 2 and count < calls else 1
+        return 1.0
+
+    return Contender("b", "b", function)
+
+
+def test_scattered_rounds_are_taken_again():
+    clock = Clock()
+    found = clock.compare(clock.contender("a", 2), scattered(clock, 25))
+    assert found["b"].is_steady
+    assert len(found["a"].samples) == len(found["b"].samples) == 15
+    assert found.ratio("b") == 0.5
+
+
+def test_times_that_stay_scattered_get_no_ratio():
+    clock = Clock()
+    found = clock.compare(clock.contender("a", 2), scattered(clock, 1000))
+    assert str(found).splitlines()[2].split()[5:7] == ["too", "noisy"]
+    with pytest.warns(UserWarning, match="spread"):
+        found.ratio("b")
+
+
+def test_a_compilation_that_did_not_happen_gets_no_figure():
+    clock = Clock()
+    found = clock.compare(clock.contender("a", 1, compiler=lambda f: f))
+    assert "not seen" in str(found)

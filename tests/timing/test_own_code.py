@@ -94,3 +94,62 @@ def test_long_work_shows_progress(progress, monkeypatch, capsys):
     monkeypatch.setattr(measure, "PATIENCE", 0)
     compare("slopes", slopes(np), [X], rounds=3, progress=progress)
     assert ("slopes: " in capsys.readouterr().err) == progress
+
+
+def test_gradients_that_share_storage_are_not_taken_for_equal():
+    def gradient(k):
+        def run(w):
+            (k * w).sum().backward()
+            return w.grad
+
+        return Contender(f"{k}", "", run)
+
+    with pytest.raises(ValueError, match="accumulating a gradient"):
+        compare(
+            "", [gradient(1), gradient(5)], [torch.ones(3).requires_grad_()]
+        )
+
+
+def test_a_function_is_compiled_again_for_each_comparison():
+    traced = []
+    both = [
+        Contender("a", "", lambda x: traced.append(x) or x, compiler=jax.jit)
+    ]
+    for _ in range(2):
+        compare("", both, [jnp.ones(2)], rounds=3, memory=False)
+    assert len(traced) == 2
+
+
+def test_numpy_is_weighed_inside_pytorch():
+    def at_once(x):
+        kept = x.repeat(2)
+        return torch.tensor(np.ones(3 * len(x)).sum()) + kept[0]
+
+    def in_turn(x):
+        return x.repeat(2).sum() + np.ones(3 * len(x)).sum()
+
+    x = torch.tensor(LARGE)
+    assert peak_memory(at_once, x) == pytest.approx(5 * MB, rel=0.01)
+    assert peak_memory(in_turn, x) == pytest.approx(3 * MB, rel=0.01)
+    alone = peak_memory(lambda x: torch.from_numpy(np.ones(2**17)), x)
+    assert alone == pytest.approx(MB, rel=0.01)
+
+
+def test_pytorch_is_weighed_inside_numpy():
+    peak = peak_memory(lambda x: torch.tensor(x).repeat(2).sum().item(), LARGE)
+    assert peak == pytest.approx(3 * MB, rel=0.01)
+
+
+def test_a_compiled_function_is_weighed():
+    f = torch.compile(lambda x: x.repeat(3), fullgraph=True, backend="eager")
+    x = torch.tensor(LARGE)
+    f(x)
+    assert peak_memory(f, x) == pytest.approx(3 * MB, rel=0.01)
+
+
+def test_numpy_is_weighed_inside_a_callback():
+    def f(x):
+        return jax.pure_callback(lambda x: np.ones(3 * 2**17).sum(), x, x)
+
+    peak = peak_memory(jax.jit(f), jnp.ones(()))
+    assert peak == pytest.approx(3 * MB, rel=0.02)

@@ -1,14 +1,21 @@
 adbook.timing.compare:
-  digest: "8c418ece"
+  digest: "b18c0b87"
   text: |
     Chronomètre des concurrents sur les mêmes arguments. Le premier sert de
     référence.
 
-    Ils doivent s'accorder avec `expected` ou, à défaut, entre eux : même type,
-    même forme et mêmes valeurs, à `tolerance` fois le plus grand coefficient
-    de chaque tableau près. Par défaut, elle convient à l'argument ou au
-    résultat le moins précis : 1e-9 en float64, 1e-4 en float32, 0,01 en
-    float16 et 0,05 en bfloat16.
+    Chacun est appelé deux fois, et doit s'accorder avec `expected` ou, à
+    défaut, avec les autres : même type, même forme et mêmes valeurs. Les
+    entiers doivent être égaux. Un coefficient réel peut s'écarter d'une
+    fraction de sa valeur, ou de la médiane du tableau si elle est plus grande :
+    1e-9 en float64, 1e-4 en float32, 0,01 en float16 et 0,05 en bfloat16, selon
+    le moins précis de son type et de ceux des arguments. Avec `tolerance`,
+    l'écart permis est cette fraction du plus grand coefficient de chaque
+    tableau.
+
+    Tant qu'une dispersion dépasse 10 %, de nouveaux tours remplacent les
+    premiers. Si elle persiste, le tableau ne donne pas de rapport. Pour
+    chronométrer une compilation, les caches de JAX sont d'abord vidés.
 
     Avec `memory`, un appel de plus donne le `peak_memory` de chaque
     concurrent. Avec `progress`, une barre apparaît si le travail dépasse deux
@@ -16,15 +23,15 @@ adbook.timing.compare:
     même `name` et de `size` différents forment une série.
 
 adbook.timing.peak_memory:
-  digest: "44e87f91"
+  digest: "b1657827"
   text: |
     Compte les octets occupés au plus fort d'un appel, hors ses arguments.
 
-    Les sorties sont comptées. Le chiffre vient de l'allocateur de PyTorch si
-    l'appel reçoit ou renvoie un tenseur, du plan de XLA si `function` est le
-    résultat de `jax.jit`, et de `tracemalloc` pour NumPy. Ce qu'une
-    bibliothèque alloue par d'autres moyens n'est pas compté. Du code JAX hors
-    de `jit` donne None.
+    Les sorties sont comptées. Le chiffre couvre les tenseurs de PyTorch, le
+    plan de XLA si `function` est le résultat de `jax.jit`, et les tableaux de
+    NumPy, y compris à l'intérieur d'un appel à PyTorch ou à JAX. La mémoire
+    qu'une bibliothèque en C se réserve lui échappe. Du code JAX hors de `jit`
+    ne peut pas être pesé, et donne None.
 
 adbook.timing.torch_tools.bytes_kept:
   digest: "d33a4f59"

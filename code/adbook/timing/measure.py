@@ -3,6 +3,7 @@
 import gc
 import random
 import statistics
+import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -11,14 +12,16 @@ from typing import Any
 from tqdm import tqdm
 
 from adbook.language import tr
+from adbook.timing.agreement import Snapshot, difference
 from adbook.timing.machine import available
 from adbook.timing.memory import peak_memory
-from adbook.timing.outputs import arrays, default_tolerance, difference, wait
+from adbook.timing.outputs import wait
 from adbook.timing.records import Comparison, Label, Timing
 
 Function = Callable[..., Any]
 Clock = Callable[[], float]
 
+ATTEMPTS = 4  # times the rounds asked for, at most, while the times scatter
 BLOCK = 0.01  # seconds: a round times this much of each contender
 LONG = 0.2  # seconds: a call this long gains nothing from warm caches
 PATIENCE = 2  # seconds before a progress bar appears
@@ -62,8 +65,10 @@ class _Runner:
         self.function = contender.function
         if compiler:
             self.function = compiler(self.function)
-        wait(self.function(*self.args))
+        output = self.function(*self.args)
+        wait(output)
         self.first_call = clock() - start
+        self.first_result = Snapshot(output)
         self.estimate = self.first_call
         self.samples: list[float] = []
         self.peak: int | None = None
@@ -99,29 +104,56 @@ class _Runner:
         return max(self.first_call - statistics.median(self.samples), 0.0)
 
 
+def _refuse(name: str, fr: str, en: str) -> None:
+    raise ValueError(
+        tr(f"Le concurrent {name!r} {fr}", f"The contender {name!r} {en}")
+    )
+
+
 def _confirm(
     runners: list[_Runner], expected: Any, tolerance: float | None
 ) -> None:
-    outputs = [runner.function(*runner.args) for runner in runners]
-    if tolerance is None:
-        tolerance = default_tolerance([outputs, [r.args for r in runners]])
-    found = [arrays(output) for output in outputs]
-    reference = max(found, key=len) if expected is None else arrays(expected)
-    for runner, result in zip(runners, found, strict=True):
-        contender = runner.contender
-        wanted = reference[: len(result)] if contender.partial else reference
-        if fault := difference(result, wanted, tolerance):
-            raise ValueError(
-                tr(
-                    f"Le concurrent {contender.name!r} renvoie un autre "
-                    f"résultat : {fault}. Faites-leur calculer la même chose "
-                    "ou, si ce n’est qu’un arrondi, augmentez `tolerance`.",
-                    f"The contender {contender.name!r} returns another "
-                    f"result: {fault}. Make all contenders compute the same "
-                    "thing or, if this is only rounding, pass a larger "
-                    "`tolerance`.",
-                )
+    """Raise unless all return one result, on a first call and on a second."""
+    firsts = [runner.first_result for runner in runners]
+    reference = max(firsts, key=lambda result: len(result.arrays))
+    if expected is not None:
+        reference = Snapshot(expected)
+    for runner in runners:
+        name, partial = runner.contender.name, runner.contender.partial
+        first, terms = runner.first_result, (tolerance, runner.args)
+        if runners[1:] and not reference.arrays:
+            _refuse(
+                name,
+                "ne renvoie rien à comparer : renvoyez son résultat.",
+                "returns nothing to compare: return its result.",
             )
+        again = Snapshot(runner.function(*runner.args))
+        fault = difference(first, reference, *terms, partial)
+        if fault := fault or difference(again, reference, *terms, partial):
+            _refuse(
+                name,
+                f"renvoie un autre résultat : {fault}. Chaque appel doit "
+                "calculer la même chose, sans modifier ses arguments ni "
+                "accumuler de gradient. Si ce n’est qu’un arrondi, augmentez "
+                "`tolerance`.",
+                f"returns another result: {fault}. Every call must compute "
+                "the same thing, without changing its arguments or "
+                "accumulating a gradient. If this is only rounding, pass a "
+                "larger `tolerance`.",
+            )
+
+
+def _race(runners: list[_Runner], rounds: int, bar: tqdm) -> None:
+    """Run rounds until the last ones are steady, and keep only those."""
+    shuffler = random.Random(0)
+    for done in range(1, ATTEMPTS * rounds + 1):
+        for runner in shuffler.sample(runners, len(runners)):
+            runner.round()
+            del runner.samples[:-rounds]
+            bar.update(done <= rounds)
+        timings = (Timing("", "", runner.samples) for runner in runners)
+        if done >= rounds and all(timing.is_steady for timing in timings):
+            return
 
 
 def compare(
@@ -139,10 +171,16 @@ def compare(
 ) -> Comparison:
     """Time contenders on the same arguments. The first is the baseline.
 
-    They must agree with `expected`, or else with one another, in dtype,
-    shape and value, to `tolerance` times each array's largest entry. By
-    default it suits the least precise argument or result: 1e-9 in float64,
-    1e-4 in float32, 0.01 in float16 and 0.05 in bfloat16.
+    Each is called twice, and must agree with `expected`, or else with the
+    others, in dtype, shape and value. Integers must be equal. A real entry
+    may be off by a fraction of its size, or of the array's median if that
+    is larger: 1e-9 in float64, 1e-4 in float32, 0.01 in float16 and 0.05 in
+    bfloat16, whichever is the narrowest among it and the arguments. A
+    `tolerance` replaces this by a fraction of each array's largest entry.
+
+    While a spread exceeds 10 %, further rounds replace the first ones. If it
+    stays so, the table gives no ratio. To time a compilation, JAX's caches
+    are emptied first.
 
     With `memory`, one more call gives each contender's `peak_memory`. With
     `progress`, a bar appears if the work takes over two seconds. Print the
@@ -164,6 +202,8 @@ def compare(
             "put first a contender that always runs."
         )
     present = [c for c in contenders if not missing[c.name]]
+    if "jax" in sys.modules and any(c.compiler for c in present):
+        sys.modules["jax"].clear_caches()  # or no compilation would be seen
     with tqdm(
         desc=name,
         total=len(present) * (rounds + 2),
@@ -182,11 +222,7 @@ def compare(
                 runner.peak = peak_memory(runner.function, *runner.args)
             runner.warm_up()
             bar.update()
-        shuffler = random.Random(0)
-        for _ in range(rounds):
-            for runner in shuffler.sample(order, len(order)):
-                runner.round()
-                bar.update()
+        _race(order, rounds, bar)
 
     def timing(c: Contender) -> Timing:
         if missing[c.name]:

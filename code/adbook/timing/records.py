@@ -1,6 +1,7 @@
 """What a benchmark reports. Times are in seconds."""
 
 import statistics
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,6 +9,8 @@ from typing import Any
 from adbook.timing import tables
 from adbook.timing.tables import COMPILER as COMPILER
 from adbook.typeset import as_markdown
+
+STEADY = 0.1  # the largest spread that a ratio can rest on
 
 Label = str | Sequence[str]  # one text, or (French, English)
 
@@ -44,7 +47,12 @@ class Timing:
     def spread(self) -> float:
         """Half the interquartile range, as a fraction of the median."""
         low, median, high = self.quartiles
-        return (high - low) / (2 * median)
+        return (high - low) / (2 * median) if high > low else 0.0
+
+    @property
+    def is_steady(self) -> bool:
+        """Whether the spread is small enough for a ratio to be believed."""
+        return self.spread <= STEADY
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,6 +79,13 @@ class Comparison:
     def ratio(self, name: str, baseline: str | None = None) -> float:
         """Divide a contender's median time by the baseline's."""
         other = self[baseline] if baseline else self.timings[0]
+        for timing in self[name], other:
+            if not timing.is_steady:
+                warnings.warn(
+                    f"The times of {timing.name!r} have a spread of "
+                    f"{timing.spread:.0%}: measure on a quieter machine.",
+                    stacklevel=2,
+                )
         return self[name].median / other.median
 
     def break_even(self, compiled: str, eager: str) -> float:

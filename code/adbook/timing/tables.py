@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from adbook.timing.records import Comparison, Timing
 
 COMPILER = "c++"  # among a contender's needs, a working C++ compiler
+SHORTEST_COMPILATION = 2e-3  # seconds
 
 Columns = Mapping[str, tuple[str, Callable[[float], str]]]
 
@@ -50,6 +51,22 @@ def reason(timing: Timing) -> str:
     return tr(f"{need} non installé", f"{need} not installed")
 
 
+def _ratio(comparison: Comparison, timing: Timing) -> str:
+    if timing.is_steady and comparison.timings[0].is_steady:
+        return number(comparison.ratio(timing.name), 2)
+    return tr("*trop dispersé*", "*too noisy*")
+
+
+def _compilation(timing: Timing) -> str:
+    """Write no figure that a slow first call could give without compiling."""
+    if timing.compilation is None:
+        return ""
+    low, _, high = timing.quartiles
+    if timing.compilation < max(SHORTEST_COMPILATION, high - low):
+        return tr("*non observée*", "*not seen*")
+    return duration(timing.compilation)
+
+
 def cells(
     comparisons: Mapping[str, Comparison], figures: Columns | None = None
 ) -> tuple[list[str], list[list[str]]]:
@@ -70,13 +87,15 @@ def cells(
         found = [
             label(timing),
             f"{duration(timing.median)} ±{NBSP}{percent}",
-            number(comparison.ratio(timing.name), 2),
+            _ratio(comparison, timing),
         ]
         if compiles:
-            cost = timing.compilation
-            found.append("" if cost is None else duration(cost))
+            found.append(_compilation(timing))
         if weighs:
-            found.append("" if timing.peak is None else memory(timing.peak))
+            unknown = tr("*inconnu*", "*unknown*")
+            found.append(
+                unknown if timing.peak is None else memory(timing.peak)
+            )
         return found + [
             write(timing.figures[key]) if key in timing.figures else ""
             for key, (_, write) in figures.items()
