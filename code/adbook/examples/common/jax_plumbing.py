@@ -43,6 +43,10 @@ def floating(*xs: Any) -> list[Array]:
 # endregion
 
 
+# region float32
 def at_least_float32(x: Array) -> Array:
     """Return x, in float32 if it is in half precision."""
     return x.astype(jnp.promote_types(x.dtype, jnp.float32))
+
+
+# endregion

@@ -176,9 +176,13 @@ def floating(*xs: Any) -> list[Tensor]:
 # endregion
 
 
+# region float32
 def at_least_float32(x: Tensor) -> Tensor:
     """Return x, in float32 if it is in half precision."""
     return x.to(torch.promote_types(x.dtype, torch.float32))
+
+
+# endregion
 
 
 def in_float64(x: Tensor) -> Tensor:
