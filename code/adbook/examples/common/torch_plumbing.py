@@ -47,10 +47,13 @@ class Live(torch.autograd.Function):  # <1>
     def backward(ctx: Any, *bars: Any) -> tuple:  # <2>
         xs, needed = ctx.saved_tensors, ctx.needs_input_grad[1:]
         g, at = of_some(ctx.f, xs, [i for i, n in enumerate(needed) if n])
-        ys, pull = torch.func.vjp(g, at)[:2]
-        pairs = zip(bars, ys, strict=True)
-        full = [torch.zeros_like(y) if b is None else b for b, y in pairs]
-        (found,) = pull(tuple(full))
+
+        def inner(new: dict) -> Any:  # `vjp` fails here when deeply nested
+            weights = [0 if bar is None else bar.conj() for bar in bars]
+            pairs = zip(g(new), weights, strict=True)
+            return sum((y * weight).real.sum() for y, weight in pairs)
+
+        found = torch.func.grad(inner)(at)
         return None, *map(found.get, range(len(xs)))
 
     @staticmethod
@@ -159,6 +162,9 @@ def floating(*xs: Any) -> list[Tensor]:
 
     Integers and Python's numbers take that dtype, or else the default one.
     """
+    dtypes: Any = {x.dtype if isinstance(x, Tensor) else None for x in xs}
+    if dtypes in ({torch.float32}, {torch.float64}):  # the usual case, quickly
+        return list(xs)
     typed = [torch.as_tensor(x) for x in xs if hasattr(x, "dtype")]
     if any(x.is_complex() for x in typed):
         raise TypeError("This function is real: give it no complex number.")
