@@ -6,19 +6,25 @@ from torch.autograd import forward_ad
 from torch.func import grad, hessian, jacfwd, jacrev, vmap
 
 from adbook import check_rule
+from adbook.examples.neuron.torch_mistakes import Undecorated
 from adbook.examples.neuron.torch_operator import OperatorNeuron, neuron_op
 from adbook.examples.neuron.torch_outputs import NeuronAndSlope
 from adbook.examples.neuron.torch_rules import Neuron, neuron
 
 
-def test_forward_mode_over_a_hessian_is_wrong_without_being_zero():
+def test_forward_mode_over_a_hessian_is_wrong_unless_nestable():
     point = [torch.tensor(v).double() for v in ([2, 3], [1, 1], -2)]
-    found, exact = (
+    wrong, right, exact = (
         jacfwd(hessian(f, 2), 2)(*point)
-        for f in (neuron, lambda x, a, b: torch.tanh(a @ x + b))
+        for f in (
+            Undecorated.apply,
+            neuron,
+            lambda x, a, b: torch.tanh(a @ x + b),
+        )
     )
-    assert found != 0
-    assert abs(found - exact) > 1e-5
+    assert wrong != 0
+    assert abs(wrong - exact) > 1e-5
+    assert abs(right - exact) < 1e-12
 
 
 @pytest.mark.parametrize(
@@ -42,7 +48,7 @@ def test_the_extra_output_and_the_wrapped_operator_are_right():
     check_rule(
         NeuronAndSlope.apply, args, require="reverse_over_reverse"
     ).assert_ok()
-    wanted = "forward", "forward_over_reverse", "vmap", "jit"
+    wanted = "forward_over_forward", "forward_over_reverse", "vmap", "jit"
     check_rule(
         OperatorNeuron.apply, args, require=wanted, compile="aot_eager"
     ).assert_ok()

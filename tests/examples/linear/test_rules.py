@@ -119,8 +119,8 @@ def test_the_bias_is_optional_and_may_be_named(framework, f, close):
 @pytest.mark.parametrize(
     ("framework", "name", "count", "nestings"),
     [
-        ("torch", "linear", 2, "rr fr rf"),
-        ("torch", "linear", 3, "rr fr rf"),
+        ("torch", "linear", 2, "rr fr rf ff"),
+        ("torch", "linear", 3, "rr fr rf ff"),
         ("jax", "linear", 3, "rr fr rf ff"),
         ("jax", "linear_vjp", 3, "rr fr"),
     ],
@@ -151,10 +151,15 @@ def test_custom_vjp_refuses_forward_mode(framework):
             run(jax.jacfwd(jax_rules.linear_vjp))(*arrays())
 
 
-def test_forward_over_forward_silently_loses_the_mixed_derivative():
-    # https://github.com/pytorch/pytorch/issues/197867; warned of in the book.
-    assert jacfwd(jacfwd(builtin, 0), 1)(*draw()).any()
-    assert not jacfwd(jacfwd(linear, 0), 1)(*draw()).any()
+def test_integer_data_is_promoted_in_both_modes(framework, close):
+    x, (_, weight, bias) = np.array([[200, 0, 7]], "uint8"), arrays()
+    f = framework.module("linear").linear
+    args = [*map(framework.array, (x, weight, bias))]
+    close(f(*args), reference.linear(x, weight, bias))
+    for mode in framework.grad, framework.jacfwd:
+        bars = mode(lambda *args: f(*args).sum(), (1, 2))(*args)
+        close(bars, reference.vjp(x, weight, np.ones((1, 2)))[1:])
+    close(f(args[0], args[0]), np.array([[200**2 + 7**2]]))
 
 
 def test_a_gradient_that_nobody_needs_is_not_computed():
@@ -184,11 +189,6 @@ def test_a_gradient_that_nobody_needs_is_not_computed():
 def test_wrong_shapes_are_refused(f, shapes):
     with pytest.raises(ValueError, match="output"):
         f(*map(torch.ones, shapes))
-
-
-def test_complex_tensors_are_refused():
-    with pytest.raises(TypeError, match="real floating-point"):
-        linear(*(1j * t for t in draw()))
 
 
 @pytest.mark.parametrize("bias", [True, False])
@@ -224,10 +224,10 @@ def test_backward_works_after_autocast(count, dtype):
 @pytest.mark.parametrize(
     ("shapes", "culprit"),
     [
-        (((4, 3), (3, 2), (2,)), "x, weight"),
-        (((3,), (3,), ()), "x, weight"),
-        (((3, 3), (3, 3, 3), (3,)), "x, weight"),
-        (((), (2, 1), (2,)), "x, weight"),
+        (((4, 3), (3, 2), (2,)), "and weight"),
+        (((3,), (3,), ()), "and weight"),
+        (((3, 3), (3, 3, 3), (3,)), "and weight"),
+        (((), (2, 1), (2,)), "and weight"),
         (((4, 3), (2, 3), ()), "bias"),
         (((4, 3), (2, 3), (1,)), "bias"),
         (((2, 3), (2, 3), (2, 1)), "bias"),

@@ -66,6 +66,24 @@ def test_kepler_meets_the_stated_checks():
     assert np.round(gradient, 3).tolist() == [1.037, 1.035]
 
 
+def test_kepler_refuses_an_orbit_that_bisection_cannot_follow():
+    with pytest.raises(ValueError, match="between -1 and 1"):
+        kepler(1.0, 3.0)
+    y, gradient = kepler_and_gradient(1.0, 3.0)
+    assert np.isnan([y, *gradient]).all()
+
+
+def test_a_fixed_argument_may_be_an_integer():
+    assert jax.grad(hypot)(3.0, 4) == pytest.approx(3 / 5)
+    assert jax.grad(kepler, 1)(1, 0.5) == jax.grad(kepler, 1)(1.0, 0.5)
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
+def test_the_hypotenuse_survives_squares_that_are_out_of_range(scale):
+    y, slope = jax.value_and_grad(hypot)(3 * scale, 4 * scale)
+    assert_allclose([y, slope], [5 * scale, 3 / 5])
+
+
 def test_the_trace_hides_the_wrong_square():
     x = jnp.array([[1.0, 2.0], [3.0, 4.0]])
     assert_allclose(jax.grad(lambda x: wrong_square(x).trace())(x), 2 * x.T)

@@ -12,7 +12,8 @@ from adbook.examples.contract import normal
 from adbook.examples.neuron import jax_rules, reference
 from adbook.examples.neuron.torch_classic import ClassicNeuron
 from adbook.examples.neuron.torch_numpy import NumpyNeuron
-from adbook.examples.neuron.torch_operator import neuron_op
+from adbook.examples.neuron.torch_operator import OperatorNeuron, neuron_op
+from adbook.examples.neuron.torch_outputs import NeuronAndSlope
 from adbook.examples.neuron.torch_rules import neuron
 
 ALL = (0, 1, 2)
@@ -125,9 +126,7 @@ def test_nested_modes_give_the_hessian(framework, f, close):
     forward, reverse = framework.jacfwd, framework.jacrev
     nestings = [(reverse, reverse), (forward, reverse)]
     if f is not jax_rules.neuron_vjp:
-        nestings += [(reverse, forward)]
-    if f is jax_rules.neuron:
-        nestings += [(forward, forward)]
+        nestings += [(reverse, forward), (forward, forward)]
     v = framework.array(np.hstack(POINT))
     for run in framework.runs:
         for outer, inner in nestings:
@@ -209,31 +208,27 @@ def test_float32_stays_float32_beside_a_python_float(framework, f, close):
         close(bars, GRADIENT, 1e-6)
 
 
-def test_an_integer_argument_is_refused_by_custom_jvp_only(close):
-    args = *POINT[:2], 1
-    close(jax.grad(jax_rules.neuron_vjp)(*args), reference.gradient(*args)[0])
-    with pytest.raises(TypeError, match="float0"):
-        jax.grad(jax_rules.neuron)(*args)
+@styles("function", "jvp")
+def test_integer_data_is_promoted_in_both_modes(framework, f, close):
+    point = np.array([2, -1]), *POINT[1:]
+    args = [*map(framework.array, point)]
+    close(f(*args), reference.neuron(*point))
+    for mode in framework.grad, framework.jacfwd:
+        close(mode(f, (1, 2))(*args), reference.gradient(*point)[1:])
 
 
-OTHER_SHAPES = [
-    ((3,), (3,), (3,)),
-    ((3,), (3,), (1,)),
-    ((3, 3), (3,), ()),
-    ((3,), (3, 3), (3,)),
-    ((3, 3), (3, 3), (3, 3)),
-]
+@pytest.mark.parametrize("rule", [NumpyNeuron, OperatorNeuron])
+def test_outside_code_does_not_truncate_on_integer_data(rule, close):
+    x, (_, a, b) = torch.tensor([2, -1]), tensors()
+    close(rule.apply(x, a, b), reference.neuron(x, a, b))
+    a_bar = torch.func.grad(rule.apply, 1)(x, a, b)
+    close(a_bar, reference.gradient(x, a, b)[1])
 
 
-@pytest.mark.parametrize("shapes", OTHER_SHAPES, ids=str)
-def test_other_shapes_give_the_true_jacobian_or_an_error(shapes, close):
-    def jacobian(f):
-        return jax.jit(jax.jacrev(f, ALL))(*normal(*shapes))
-
-    native = jacobian(lambda x, a, b: jnp.tanh(a @ x + b))
-    close(jacobian(jax_rules.neuron), native)
-    with pytest.raises(ValueError, match="vmap"):
-        jax.jacrev(jax_rules.neuron_vjp, ALL)(*normal(*shapes))
+def test_the_extra_output_refuses_a_vector_of_biases():
+    x, a, _ = tensors()
+    with pytest.raises(RuntimeError, match="shape"):
+        NeuronAndSlope.apply(x, a, x)
 
 
 @jax_styles
@@ -261,12 +256,6 @@ def test_wrong_shapes_never_yield_a_gradient(framework, f, shapes):
     error = RuntimeError if f == ClassicNeuron.apply else ValueError
     with pytest.raises(error):
         f(*inputs).sum().backward()
-
-
-@pytest.mark.parametrize("b", [0.5, torch.tensor(1j), torch.tensor(1)])
-def test_anything_but_real_tensors_is_refused(b):
-    with pytest.raises(TypeError, match=r"must be Tensor|real floating-point"):
-        neuron(*tensors()[:2], b)
 
 
 @torch_styles

@@ -4,7 +4,7 @@ import torch
 from hypothesis import example, given
 from hypothesis import strategies as st
 from torch.autograd import gradcheck, gradgradcheck
-from torch.func import grad, hessian, vmap
+from torch.func import grad, hessian, jacfwd, vmap
 
 from adbook.examples.neuron.torch_exercises import (
     Cube,
@@ -43,14 +43,20 @@ def test_lambert_meets_the_stated_checks():
     assert gradgradcheck(lambert, x)
     assert grad(lambert)(tensor(0.0)) == 1
     assert hessian(lambert)(tensor(0.0)) == -2
+    assert jacfwd(jacfwd(lambert))(tensor(0.0)) == -2
     assert torch.equal(vmap(lambert, 1)(x), lambert(x).T)
 
 
 def test_lambert_gives_no_number_outside_its_domain():
     assert lambert(tensor(-1.0)).isnan()
     assert grad(lambert)(tensor(-1.0)).isnan()
-    with pytest.raises(TypeError, match="floating-point"):
-        lambert(torch.tensor(1))
+
+
+@pytest.mark.parametrize("dtype", [torch.int64, torch.bfloat16])
+def test_lambert_takes_integers_and_half_precision(dtype):
+    y = lambert(torch.ones((), dtype=dtype))
+    exact = float(mpmath.lambertw(1))
+    assert y.item() == pytest.approx(exact, rel=torch.finfo(y.dtype).eps)
 
 
 def test_an_attribute_lets_an_overwritten_input_through():

@@ -11,7 +11,7 @@ from torch.autograd import gradcheck, gradgradcheck
 from torch.autograd.function import once_differentiable
 from torch.func import grad, jacfwd, jvp
 
-from adbook.examples.neuron.torch_numpy import NumpyNeuron
+from adbook.examples.neuron.torch_mistakes import Undecorated
 from adbook.examples.neuron.torch_operator import neuron_op
 from adbook.examples.neuron.torch_rules import Neuron, neuron
 
@@ -60,10 +60,9 @@ def test_a_saved_intermediate_zeroes_the_second_derivative():
     assert round(true / found) == -200
 
 
-@pytest.mark.parametrize("f", [neuron, NumpyNeuron.apply])
-def test_forward_over_forward_is_zero_through_a_function(f):
+def test_forward_over_forward_is_zero_without_nestable():
     # https://github.com/pytorch/pytorch/issues/197867
-    assert jacfwd(jacfwd(in_b(f)))(B) == 0
+    assert jacfwd(jacfwd(in_b(Undecorated.apply)))(B) == 0
     primitives = jacfwd(jacfwd(lambda b: torch.tanh(A @ X + b)))
     assert primitives(B).item() == CURVATURE
 

@@ -7,12 +7,14 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
+from adbook.examples.common.jax_plumbing import floating
+
 __all__ = ["linear", "linear_vjp"]
 
 
 # region affine
 def affine(x: Array, weight: Array, bias: Array | None) -> Array:
-    check_layer(x, weight, bias)  # <1>
+    x, weight, bias = checked_layer(x, weight, bias)  # <1>
     y = x @ weight.T
     return y if bias is None else y + bias
 
@@ -30,7 +32,7 @@ def linear(x: Array, weight: Array, bias: Array | None = None) -> Array:
 @linear.defjvp
 def linear_jvp(primals: tuple, tangents: tuple) -> tuple[Array, Array]:
     x, weight, bias = primals
-    x_dot, weight_dot, bias_dot = tangents
+    x_dot, weight_dot, bias_dot = checked_layer(*tangents)
     y = linear(x, weight, bias)
     return y, x_dot @ weight.T + affine(x, weight_dot, bias_dot)  # <2>
 
@@ -63,11 +65,14 @@ linear_vjp.defvjp(linear_fwd, linear_bwd)
 
 
 # region guard
-def check_layer(x: Array, weight: Array, bias: Array | None) -> None:
+def checked_layer(x: Array, weight: Array, bias: Array | None) -> list:
     if jnp.ndim(weight) != 2 or jnp.shape(x)[-1:] != weight.shape[1:]:
-        raise ValueError("x, weight need shapes (..., n), (m, n).")
-    if bias is not None and jnp.shape(bias) != weight.shape[:1]:
-        raise ValueError("bias needs shape (m,), one entry a row of weight.")
+        raise ValueError("Give x (..., inputs) and weight (outputs, inputs).")
+    if bias is None:
+        return [*floating(x, weight), None]
+    if jnp.shape(bias) != weight.shape[:1]:
+        raise ValueError("Give bias the shape (outputs,), or None.")
+    return floating(x, weight, bias)
 
 
 # endregion

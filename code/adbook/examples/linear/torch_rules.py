@@ -9,10 +9,13 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from adbook.examples.common.torch_plumbing import floating, nestable
+
 __all__ = ["linear"]
 
 
 # region linear
+@nestable
 class Linear(torch.autograd.Function):
     generate_vmap_rule = True
 
@@ -56,8 +59,10 @@ torch.compiler.allow_in_graph(Linear)
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """Return x Wᵀ + b, for x (..., inputs) and weight (outputs, inputs)."""
-    if not all(t.is_floating_point() for t in (x, weight)):
-        raise TypeError("Give x and weight a real floating-point dtype.")
+    if bias is None:
+        x, weight = floating(x, weight)
+    else:
+        x, weight, bias = floating(x, weight, bias)
     if weight.ndim != 2 or x.shape[-1:] != weight.shape[1:]:
         raise ValueError("Give x (..., inputs) and weight (outputs, inputs).")
     if bias is not None and bias.shape != weight.shape[:1]:

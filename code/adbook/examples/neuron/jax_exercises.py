@@ -4,18 +4,20 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
+from adbook.examples.common.jax_plumbing import floating, require
+
 
 # region hypot
 @jax.custom_jvp
 def hypot(u: Array, v: Array) -> Array:
-    return jnp.sqrt(u**2 + v**2)
+    return jnp.hypot(u, v)
 
 
 @hypot.defjvp
 def hypot_jvp(primals: tuple, tangents: tuple) -> tuple[Array, Array]:
-    (u, v), (u_dot, v_dot) = primals, tangents
+    (u, v), (u_dot, v_dot) = primals, floating(*tangents)
     y = hypot(u, v)
-    return y, (u * u_dot + v * v_dot) / y
+    return y, u / y * u_dot + v / y * v_dot
 
 
 # endregion
@@ -25,7 +27,7 @@ def hypot_jvp(primals: tuple, tangents: tuple) -> tuple[Array, Array]:
 def bisect(m: Array, e: Array) -> Array:
     y = m
     for k in range(1, 55):
-        y = y - jnp.sign(y - e * jnp.sin(y) - m) / 2**k
+        y = y - jnp.sign(y - e * jnp.sin(y) - m) * 0.5**k
     return y
 
 
@@ -33,12 +35,15 @@ def bisect(m: Array, e: Array) -> Array:
 
 
 # region kepler
-kepler = jax.custom_jvp(bisect)
+@jax.custom_jvp
+def kepler(m: Array, e: Array) -> Array:
+    y = bisect(*floating(m, e))
+    return require(jnp.all(abs(e) <= 1), y, "Give e between -1 and 1.")
 
 
 @kepler.defjvp
 def kepler_jvp(primals: tuple, tangents: tuple) -> tuple[Array, Array]:
-    (m, e), (m_dot, e_dot) = primals, tangents
+    (m, e), (m_dot, e_dot) = primals, floating(*tangents)
     y = kepler(m, e)
     return y, (m_dot + jnp.sin(y) * e_dot) / (1 - e * jnp.cos(y))
 

@@ -4,6 +4,8 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
+from adbook.examples.common.jax_plumbing import floating
+
 __all__ = ["neuron", "neuron_vjp", "reverse_neuron"]
 
 
@@ -11,13 +13,14 @@ __all__ = ["neuron", "neuron_vjp", "reverse_neuron"]
 @jax.custom_jvp  # <1>
 def neuron(x: Array, a: Array, b: Array | float) -> Array:
     """Return tanh(aᵀx + b)."""
+    x, a, b = checked(x, a, b)
     return jnp.tanh(a @ x + b)
 
 
 @neuron.defjvp  # <2>
 def neuron_jvp(primals: tuple, tangents: tuple) -> tuple[Array, Array]:
     x, a, b = primals  # <3>
-    x_dot, a_dot, b_dot = tangents  # <4>
+    x_dot, a_dot, b_dot = floating(*tangents)  # <4>
     y = neuron(x, a, b)  # <5>
     return y, (1 - y**2) * (a @ x_dot + a_dot @ x + b_dot)  # <6>
 
@@ -29,7 +32,7 @@ def neuron_jvp(primals: tuple, tangents: tuple) -> tuple[Array, Array]:
 @jax.custom_vjp
 def reverse_neuron(x: Array, a: Array, b: Array | float) -> Array:  # <1>
     """Return tanh(aᵀx + b)."""
-    check_shapes(x, a, b)
+    x, a, b = checked(x, a, b)
     return jnp.tanh(a @ x + b)
 
 
@@ -55,7 +58,7 @@ def neuron_vjp(x: Array, a: Array, b: Array | float) -> Array:
 
 
 def neuron_fwd(x: Array, a: Array, b: Array | float) -> tuple[Array, tuple]:
-    check_shapes(x, a, b)
+    x, a, b = checked(x, a, b)
     y = jnp.tanh(a @ x + b)  # `hessian` differentiates this line
     return y, (x, a, y)
 
@@ -64,9 +67,10 @@ neuron_vjp.defvjp(neuron_fwd, neuron_bwd)
 
 
 # region guard
-def check_shapes(x: Array, a: Array, b: Array | float) -> None:
-    if jnp.ndim(x) != 1 or jnp.shape(a) != x.shape or jnp.ndim(b) != 0:
-        raise ValueError("x, a, b need shapes (p,), (p,), (); batch by vmap.")
+def checked(x: Array, a: Array, b: Array | float) -> list[Array]:
+    if jnp.ndim(x) != 1 or jnp.shape(a) != jnp.shape(x) or jnp.ndim(b) != 0:
+        raise ValueError("Give x, a, b the shapes (p,), (p,), (), or vmap.")
+    return floating(x, a, b)
 
 
 # endregion

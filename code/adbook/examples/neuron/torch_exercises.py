@@ -6,6 +6,8 @@ import torch
 from scipy.special import lambertw
 from torch import Tensor
 
+from adbook.examples.common.torch_plumbing import floating, nestable
+
 
 # region reciprocal
 class Reciprocal(torch.autograd.Function):
@@ -27,12 +29,12 @@ class Reciprocal(torch.autograd.Function):
 
 
 # region lambert
+@nestable
 class Lambert(torch.autograd.Function):
     @staticmethod
     def forward(x: Tensor) -> Tensor:
-        if not x.is_floating_point():
-            raise TypeError("Give x a real floating-point dtype.")
-        y = x.new_tensor(lambertw(x.detach().cpu().numpy()).real)
+        (x,) = floating(x)
+        y = x.new_tensor(lambertw(x.detach().cpu().double().numpy()).real)
         return torch.where(x < -1 / torch.e, torch.nan, y)
 
     @staticmethod

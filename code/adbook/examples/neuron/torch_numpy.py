@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from adbook.examples.common.torch_plumbing import floating
 from adbook.examples.neuron.reference import neuron as numpy_neuron
 from adbook.examples.neuron.torch_rules import Neuron
 
@@ -17,6 +18,7 @@ class NumpyNeuron(Neuron):  # <1>
 
     @staticmethod
     def forward(x: Tensor, a: Tensor, b: Tensor) -> Tensor:
+        x, a, b = floating(x, a, b)
         arrays = [t.numpy(force=True) for t in (x, a, b)]  # <2>
         return x.new_tensor(numpy_neuron(*arrays))
 

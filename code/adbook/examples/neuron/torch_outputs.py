@@ -12,7 +12,7 @@ class NeuronAndSlope(torch.autograd.Function):
 
     @staticmethod
     def forward(x: Tensor, a: Tensor, b: Tensor) -> tuple[Tensor, Tensor]:
-        y = torch.tanh(a @ x + b)
+        y = torch.tanh(a.dot(x) + b.reshape(()))
         return y, 1 - y**2  # <1>
 
     @staticmethod
