@@ -19,7 +19,7 @@ from publishing.notebooks import opening
 from publishing.project import site_url
 from publishing.site import wheel
 from publishing.site.page import Page
-from publishing.source import exercises, manuscript
+from publishing.source import exercises, manuscript, templates
 from publishing.source.listings import NOTE, Listing
 from publishing.source.manuscript import HEADING, VALUE, Block, one_language
 
@@ -161,6 +161,9 @@ def _listing(page: Page, block: Block, is_exercise: bool) -> NotebookNode:
     if not listing.is_python:
         code = NOTE.sub(r"  // (\1)", listing.shown())
         return new_markdown_cell(f"```cpp\n{code}\n```")
+    if "template" in block.classes:
+        code = templates.copy(page.root, block.listing, page.language)
+        return new_code_cell(code)
     if is_exercise:
         return new_code_cell(listing.standalone())
     mark = r"  # (\1)" if "notes" in block.classes else ""

@@ -5,7 +5,14 @@ from pathlib import Path
 from adbook.language import LANGUAGES, tr
 from publishing.project import BuildError, repository_url
 from publishing.site import citation, wheel
-from publishing.source import api, exercises, index, manuscript, playgrounds
+from publishing.source import (
+    api,
+    exercises,
+    index,
+    manuscript,
+    playgrounds,
+    templates,
+)
 from publishing.source.listings import NOTE, Listing
 
 
@@ -36,6 +43,8 @@ def answer(root: Path, language: str, kind: str, argument: str) -> str:
             return Listing(root, argument).shown()
         case "standalone":
             return Listing(root, argument).standalone()
+        case "template":
+            return templates.copy(root, argument, language)
         case "examples":
             return api.examples(root, language)
         case "api":

@@ -106,20 +106,21 @@ class _Script:
             self.aliases[user].add(f"{name} = {own}")
         self.kept[user] = self.kept.pop(user, set())
 
-    def text(self) -> str:
-        parts: list[str] = []
+    def parts(self) -> list[tuple[Path, str]]:
+        """The statements with their files, each after those that it needs."""
+        parts: list[tuple[Path, str]] = []
         homes: dict[str, Path] = {}
         for path, kept in self.kept.items():
-            parts += sorted(self.aliases[path])
+            parts += [(path, alias) for alias in sorted(self.aliases[path])]
             for one in (s for s in self._read(path) if s.lines.start in kept):
-                parts.append(NOTE.sub("", one.text))
+                parts.append((path, one.text))
                 for name in one.defines:
                     if homes.setdefault(name, path) != path:
                         raise BuildError(
                             f"{path.name} and {homes[name].name} both define "
                             f"{name}, so they cannot be pasted: rename one."
                         )
-        return _joined(_import_lines(self.imports), *parts)
+        return parts
 
 
 @dataclass(frozen=True)
@@ -214,7 +215,17 @@ class Listing:
         """The regions with all that they need to run in an empty file."""
         if not self.is_python:
             return NOTE.sub("", self.shown())
+        imports, helpers, own = self.pieces()
+        return NOTE.sub("", _joined(imports, *helpers, *own))
+
+    def pieces(self) -> tuple[str, list[str], list[str]]:
+        """A copy's imports, what it takes from other files, and the rest."""
         script = _Script(self.root / "code")
         for statement in self._statements():
             script.take(self.path, statement)
-        return script.text()
+        parts = script.parts()
+        return (
+            _import_lines(script.imports),
+            [text for path, text in parts if path != self.path],
+            [text for path, text in parts if path == self.path],
+        )

@@ -4,7 +4,8 @@
 local function requests_of(el)
   if el.t == "CodeBlock" and el.attributes.source then
     local kind = el.classes:includes("notes") and "annotated" or "listing"
-    return { { kind, el.attributes.source }, { "standalone", el.attributes.source } }
+    local copy = el.classes:includes("template") and "template" or "standalone"
+    return { { kind, el.attributes.source }, { copy, el.attributes.source } }
   elseif el.t == "Div" and el.attributes.generated then
     return { { el.attributes.generated, el.attributes.of or "" } }
   end
