@@ -113,16 +113,18 @@ def test_a_wrong_address_leads_back_to_the_book(browser, base, language, path):
 
 def test_arrow_keys_move_every_tab_box_and_a_reload_remembers(visit):
     page = visit("en/chapters/start.html")
+    count = page.locator(".panel-tabset").count()
+    assert count > 1
     page.get_by_role("tab", name="PyTorch").first.press("ArrowRight")
     for _ in range(2):
         chosen = page.get_by_role("tab", selected=True)
-        expect(chosen).to_have_text(["JAX"] * 6)
+        expect(chosen).to_have_text(["JAX"] * count)
         expect(page.locator(".nav-link.active[role=tab]")).to_have_text(
-            ["JAX"] * 6
+            ["JAX"] * count
         )
         page.reload()
     page.get_by_role("tab", name="JAX").first.press("ArrowLeft")
-    expect(chosen).to_have_text(["PyTorch"] * 6)
+    expect(chosen).to_have_text(["PyTorch"] * count)
 
 
 def test_the_top_bar_comes_back_when_it_takes_the_focus(visit):

@@ -15,7 +15,7 @@ from publishing.notebooks import labs
 from publishing.project import chapters, colab_url
 from publishing.render import cache
 from publishing.site import wheel
-from publishing.source import manuscript
+from publishing.source import manuscript, templates
 
 ROOT = Path(__file__).parents[2]
 CHAPTERS = [
@@ -92,7 +92,10 @@ def code(notebook):
 def test_a_notebook_runs(site, run, name):
     # The editions share their code, so each notebook runs in one of them.
     french, english = (
-        [cell.source for cell in code(read(site, language, name))[1:]]
+        [
+            re.sub(r"^ *# .*\n", "", cell.source, flags=re.M)  # translated
+            for cell in code(read(site, language, name))[1:]
+        ]
         for language in LANGUAGES
     )
     assert french == english
@@ -164,3 +167,13 @@ def test_the_teacher_s_lab_has_its_own_title(site, language, name):
 def test_a_notebook_warns_before_it_times_the_machine(site):
     prose = "".join(cell.source for cell in read(site, "en", "timings").cells)
     assert prose.index("times your machine") < prose.index("results(")
+
+
+def test_a_template_is_copied_with_its_marks(root, site, html, language):
+    address = "book/start/torch_solve.py#imports+template"
+    copy = templates.copy(root, address, language)
+    listings = html(language, "chapters/start.html").select(
+        "[data-standalone]"
+    )
+    assert copy in [listing["data-standalone"] for listing in listings]
+    assert copy in [c.source for c in code(read(site, language, "start"))]

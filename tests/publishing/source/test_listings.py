@@ -93,6 +93,7 @@ def test_every_listing_of_the_book_runs_in_an_empty_file(root, tmp_path):
         for name in chapters(root)
         for block in manuscript.read(root, name).walk()
         if block.listing and Listing(root, block.listing).is_python
+        if "template" not in block.classes  # run by tests/examples/start
     }
     assert len(copies) > 100
     for address, code in copies.items():

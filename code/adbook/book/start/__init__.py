@@ -1,1 +1,1 @@
-"""The quick start, whose templates are cells of its chapter."""
+"""The quick start: a decision tree, and templates that the reader copies."""

@@ -23,6 +23,13 @@ BRANCHES = [
     ),
     (
         (
+            "Est-ce un simulateur\nfourni avec son adjoint ?",
+            "Is it a simulator that\ncomes with its adjoint?",
+        ),
+        ("Modèle 7\nadjoint", "Template 7\nadjoint"),
+    ),
+    (
+        (
             "Le résultat résout-il\nun système linéaire ?",
             "Does the result solve\na linear system?",
         ),
@@ -40,7 +47,17 @@ BRANCHES = [
             "Est-ce une fonction SciPy\nappliquée terme à terme ?",
             "Is it a SciPy function that\nacts entry by entry?",
         ),
-        ("Modèle 2\nSciPy", "Template 2\nSciPy"),
+        (
+            "Modèle 2 : f(x)\nModèle 8 : f(a, x)",
+            "Template 2: f(x)\nTemplate 8: f(a, x)",
+        ),
+    ),
+    (
+        (
+            "A-t-elle un réglage, deux sorties\nou plus de deux arguments ?",
+            "Does it have a setting, two\noutputs or over two arguments?",
+        ),
+        ("Modèle 9\ncouche générale", "Template 9\ngeneral layer"),
     ),
     (
         (
@@ -55,7 +72,7 @@ LEFT, RIGHT = 0.27, 0.83  # the columns of the questions and of the answers
 
 
 def decision_tree() -> None:
-    axes = sheet((0, 1), (len(BRANCHES) + 0.3, -0.4), 6.2)
+    axes = sheet((0, 1), (len(BRANCHES) + 0.3, -0.4), 7.6)
     trunk = [box(axes, LEFT, y, tr(*q)) for y, (q, _) in enumerate(BRANCHES)]
     trunk.append(box(axes, LEFT, len(BRANCHES), tr(*OTHERWISE), BACKWARD))
     for y, (_, answer) in enumerate(BRANCHES):
