@@ -91,3 +91,19 @@ def test_each_cotangent_counts_the_copies_of_its_entry():
     by_jax = jax.vjp(jnp.add, a, b)[1](y_bar)
     assert [bar.tolist() for bar in by_jax] == expected
     assert [unbroadcast(y_bar, x).tolist() for x in (a, b)] == expected
+
+
+def test_a_row_outside_the_table_is_never_read():
+    assert jnp.isnan(in_jax.lookup(jnp.ones((3, 2)), jnp.array([3]))).all()
+    with pytest.raises(IndexError):
+        in_torch.Lookup.apply(torch.ones(3, 2), torch.tensor([3]))
+
+
+@pytest.mark.parametrize(
+    ("vjp", "rule"), [(torch_vjp, in_torch.Scale), (jax_vjp, in_jax.scale)]
+)
+def test_each_matrix_of_a_batch_has_its_own_gains(vjp, rule):
+    x, y_bar = np.random.default_rng(0).normal(size=(2, 2, 2, 2))
+    x_bar, g_bar = vjp(rule, (x, x[0]), y_bar)
+    assert_allclose(x_bar, np.einsum("bi,bij->bij", x[0], y_bar))
+    assert_allclose(g_bar, np.einsum("bij,bij->bi", x, y_bar))

@@ -69,12 +69,14 @@ def test_every_leaf_of_a_nested_container_gets_its_gradient(
 
 
 def test_the_norm_has_a_zero_gradient_at_zero(framework, rules, close):
-    close(framework.grad(rules.global_norm)([framework.array(0 * V)]), [0 * V])
+    zero = framework.array(0 * V)
+    close(framework.grad(rules.global_norm)([zero]), [0 * V])
+    assert not framework.jacrev(framework.grad(rules.global_norm))(zero).any()
 
 
-@pytest.mark.parametrize("tree", [{}, [Z], [V, MASK]])
-def test_the_norm_refuses_all_but_real_leaves(framework, rules, tree):
-    with pytest.raises(TypeError, match="real floating-point"):
+@pytest.mark.parametrize("tree", [{}, [V, Z]])
+def test_the_norm_refuses_an_empty_or_complex_tree(framework, rules, tree):
+    with pytest.raises(TypeError, match="real"):
         rules.global_norm(jax.tree.map(framework.array, tree))
 
 
@@ -115,3 +117,32 @@ def test_kerr_vjp_is_the_frameworks(framework, rules, z, close):
     found = rules.kerr(z), *framework.vjp(rules.kerr, z)[1](w_bar)
     close(found, (w, *pullback(w_bar)))
     assert [x.dtype for x in found] == [w.dtype, z.dtype]
+
+
+def test_a_norm_in_float16_outlives_its_squares(framework, rules):
+    x = framework.array([300, 400], "float16")
+    n = rules.global_norm([x])
+    assert (n, n.dtype) == (500, x.dtype)
+
+
+@pytest.mark.parametrize("nan", [np.nan, -np.nan])
+def test_top_k_shows_a_nan_of_either_sign(framework, rules, nan):
+    x, mask = framework.array([1, 2, nan, 3]), framework.array(MASK)
+    for run in framework.runs:
+        assert run(lambda x: rules.top_k(x, mask, 1)[1])(x) == 2
+
+
+def test_a_traced_additive_mask_gives_nan(framework, rules):
+    masks = framework.array([1.0 * MASK, np.where(MASK, 0, -np.inf), 0 * V])
+
+    def best(x, mask):
+        return rules.top_k(x, mask, 1)[0][0]
+
+    for f in best, lambda *args: framework.grad(best)(*args).sum():
+        found = framework.vmap(f, (None, 0))(framework.array(V), masks)
+        assert np.isnan(found.tolist()).tolist() == [False, True, True]
+
+
+def test_kerr_keeps_the_modulus_of_a_large_z(framework, rules, close):
+    w = rules.kerr(framework.array(500 * Z, "complex64"))
+    close(abs(w), abs(500 * Z), 0, 1e-6)

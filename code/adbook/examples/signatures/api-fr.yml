@@ -1,12 +1,12 @@
 adbook.examples.signatures:
-  digest: "7417a8ed"
+  digest: "59b04698"
   text: |
     Formes, conteneurs, entiers et complexes.
 
     `polar` et `top_k` appliquent le broadcasting à leurs tableaux. `top_k`
     agit le long du dernier axe, et retient les coefficients où `mask` est
-    vrai. Les feuilles de l'arbre passé à `global_norm` sont des tableaux
-    réels, de type flottant.
+    vrai, ou vaut 1 ; elle refuse un masque additif. Les entiers sont convertis
+    en flottants, et seule `kerr` accepte des complexes.
 
     Dans PyTorch, seule `polar` a un mode direct. Dans JAX, seules
     `global_norm` et `top_k` en ont un.
@@ -22,11 +22,13 @@ adbook.examples.signatures.*.kerr:
     Renvoie z exp(i |z|²) : déphase z d'un angle égal à son intensité.
 
 adbook.examples.signatures.*.polar:
-  digest: "f892200f"
+  digest: "885fc7b7"
   text: |
-    Renvoie le rayon et l'angle de (x, y), en dehors de l'origine.
+    Renvoie le rayon et l'angle de (x, y) ; le gradient en 0 vaut NaN.
 
 adbook.examples.signatures.*.top_k:
-  digest: "7b5d84ac"
+  digest: "60f875f4"
   text: |
     Renvoie les k plus grandes valeurs qu'autorise le masque, et leurs indices.
+
+    S'il en autorise moins de k, les dernières valeurs sont -inf.

@@ -7,6 +7,12 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
+from adbook.examples.common.jax_plumbing import (
+    at_least_float32,
+    floating,
+    require,
+)
+
 __all__ = ["global_norm", "kerr", "polar", "top_k"]
 
 
@@ -24,7 +30,7 @@ def unbroadcast(x_bar: Array, x: Array) -> Array:
 # region polar
 @jax.custom_vjp
 def polar(x: Array, y: Array) -> tuple[Array, Array]:
-    """Return the radius and the angle of (x, y), away from the origin."""
+    """Return the radius and the angle of (x, y); the gradient at 0 is NaN."""
     return jnp.hypot(x, y), jnp.arctan2(y, x)
 
 
@@ -47,20 +53,29 @@ polar.defvjp(polar_fwd, polar_bwd)
 
 # region global_norm
 @jax.custom_jvp
+def norm(tree: Any) -> Array:
+    leaves = jax.tree.leaves(tree)
+    tiny = jnp.finfo(jnp.result_type(*leaves)).tiny
+    m = jnp.clip(sum(jnp.abs(x).sum() for x in leaves), tiny, 1 / tiny)  # <1>
+    return m * jnp.sqrt(sum(jnp.square(x / m).sum() for x in leaves))
+
+
+@norm.defjvp
+def norm_jvp(primals: tuple, tangents: tuple) -> tuple:
+    (tree,), (tree_dot,) = primals, tangents
+    n = norm(tree)
+    unit = jax.tree.map(lambda x: x / jnp.where(n == 0, jnp.inf, n), tree)
+    products = jax.tree.map(jnp.vdot, unit, tree_dot)  # <2>
+    return n, sum(jax.tree.leaves(products))
+
+
 def global_norm(tree: Any) -> Array:
     """Return the Euclidean norm of a tree; its gradient at 0 is zero."""
-    leaves = jax.tree.leaves(tree)
-    if not leaves or any(jnp.result_type(x).kind in "biuc" for x in leaves):
-        raise TypeError("Give one or more real floating-point arrays.")
-    return jnp.sqrt(sum(jnp.vdot(x, x) for x in leaves))
-
-
-@global_norm.defjvp
-def global_norm_jvp(primals: tuple, tangents: tuple) -> tuple:
-    (tree,), (tree_dot,) = primals, tangents
-    n = global_norm(tree)
-    products = jax.tree.leaves(jax.tree.map(jnp.vdot, tree, tree_dot))  # <1>
-    return n, sum(products) / jnp.where(n == 0, 1, n)  # <2>
+    leaves = floating(*jax.tree.leaves(tree))  # <3>
+    if not leaves:
+        raise TypeError("The tree is empty: give one or more real arrays.")
+    n = norm([at_least_float32(x) for x in leaves])
+    return n.astype(leaves[0].dtype)
 
 
 # endregion
@@ -68,19 +83,32 @@ def global_norm_jvp(primals: tuple, tangents: tuple) -> tuple:
 
 # region top_k
 @partial(jax.custom_jvp, nondiff_argnums=(2,))  # <1>
-def top_k(x: Array, mask: Array, k: int) -> tuple[Array, Array]:
-    """Return the k largest values that the mask allows, and their indices."""
+def largest(x: Array, mask: Array, k: int) -> tuple[Array, Array]:
+    x = jnp.where(jnp.isnan(x), jnp.nan, x)  # <2>
     y, index = jax.lax.top_k(jnp.where(mask, x, -jnp.inf), k)
     return y, index
 
 
-@top_k.defjvp
-def top_k_jvp(k: int, primals: tuple, tangents: tuple) -> tuple:  # <2>
+@largest.defjvp
+def largest_jvp(k: int, primals: tuple, tangents: tuple) -> tuple:  # <3>
     (x, mask), (x_dot, _) = primals, tangents
-    y, index = top_k(x, mask, k)
+    y, index = largest(x, mask, k)
     y_dot = jnp.take_along_axis(jnp.where(mask, x_dot, 0), index, -1)
-    index_dot = jnp.zeros(index.shape, jax.dtypes.float0)  # <3>
+    index_dot = jnp.zeros(index.shape, jax.dtypes.float0)  # <4>
     return (y, index), (y_dot, index_dot)
+
+
+def top_k(x: Array, mask: Array, k: int) -> tuple[Array, Array]:
+    """Return the k largest values that the mask allows, and their indices.
+
+    If it allows fewer than k, the last values are -inf.
+    """
+    (x,), mask = floating(x), jnp.asarray(mask)
+    if mask.dtype != bool:  # <5>
+        ok = ((mask == 0) | (mask == 1)).all() & mask.any()
+        x = require(ok, x, "The mask looks additive: give a Boolean one.")
+        mask = (mask == 1) | ~ok
+    return largest(x, mask, k)
 
 
 # endregion
@@ -93,11 +121,11 @@ def complex_kerr(z: Array) -> Array:
 
 
 def kerr_fwd(z: Array) -> tuple:
-    return z * jnp.exp(1j * z * jnp.conj(z)), z
+    return z * jnp.exp(1j * jnp.real(z * jnp.conj(z))), z
 
 
 def kerr_bwd(z: Array, w_bar: Array) -> tuple:
-    phase = 1j * z * jnp.conj(z)
+    phase = 1j * jnp.real(z * jnp.conj(z))
     a, b = (1 + phase) * jnp.exp(phase), 1j * z * z * jnp.exp(phase)
     return (a * w_bar + jnp.conj(b * w_bar),)  # <1>
 
@@ -107,7 +135,10 @@ complex_kerr.defvjp(kerr_fwd, kerr_bwd)
 
 def kerr(z: Array) -> Array:
     """Return z exp(i |z|²): shift the phase of z by its intensity."""
-    return complex_kerr(z + 0j)  # <2>
+    z = jnp.asarray(z) + 0j  # <2>
+    lost = abs(z) ** 2 * jnp.finfo(z.dtype).eps > 1  # <3>
+    message = "Rounding hides the phase: give a smaller z or a wider dtype."
+    return complex_kerr(require(~lost.any(), z, message))
 
 
 # endregion

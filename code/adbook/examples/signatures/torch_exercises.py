@@ -32,7 +32,7 @@ class Lookup(torch.autograd.Function):
 class WrongScale(torch.autograd.Function):
     @staticmethod
     def forward(x: Tensor, g: Tensor) -> Tensor:
-        return x * g[:, None]
+        return x * g[..., None]
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple, y: Tensor) -> None:
@@ -41,7 +41,7 @@ class WrongScale(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, y_bar: Tensor) -> tuple:
         x, g = ctx.saved_tensors
-        return y_bar * g[:, None], y_bar * x
+        return y_bar * g[..., None], y_bar * x
 
 
 # endregion
@@ -52,7 +52,7 @@ class Scale(WrongScale):
     @staticmethod
     def backward(ctx: Any, y_bar: Tensor) -> tuple:
         x, g = ctx.saved_tensors
-        return y_bar * g[:, None], (y_bar * x).sum(1)
+        return y_bar * g[..., None], (y_bar * x).sum(-1)
 
 
 # endregion

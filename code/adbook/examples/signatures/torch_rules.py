@@ -4,12 +4,20 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.utils._pytree import tree_leaves
+
+from adbook.examples.common.torch_plumbing import (
+    at_least_float32,
+    floating,
+    nestable,
+    require,
+    tree_leaves,
+)
 
 __all__ = ["global_norm", "kerr", "polar", "top_k"]
 
 
 # region polar
+@nestable  # <1>
 class Polar(torch.autograd.Function):
     generate_vmap_rule = True
 
@@ -19,11 +27,11 @@ class Polar(torch.autograd.Function):
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple, outputs: tuple) -> None:
-        ctx.save_for_backward(*inputs, outputs[0])  # <1>
+        ctx.save_for_backward(*inputs, outputs[0])  # <2>
         ctx.save_for_forward(*inputs, outputs[0])
 
     @staticmethod
-    def backward(ctx: Any, r_bar: Tensor, theta_bar: Tensor) -> tuple:  # <2>
+    def backward(ctx: Any, r_bar: Tensor, theta_bar: Tensor) -> tuple:  # <3>
         x, y, r = ctx.saved_tensors
         c, s = x / r, y / r
         return c * r_bar - s * theta_bar / r, s * r_bar + c * theta_bar / r
@@ -36,8 +44,8 @@ class Polar(torch.autograd.Function):
 
 
 def polar(x: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
-    """Return the radius and the angle of (x, y), away from the origin."""
-    return Polar.apply(x, y)
+    """Return the radius and the angle of (x, y); the gradient at 0 is NaN."""
+    return Polar.apply(*floating(x, y))  # <4>
 
 
 # endregion
@@ -51,7 +59,11 @@ class GlobalNorm(torch.autograd.Function):
 
     @staticmethod
     def forward(*leaves: Tensor) -> Tensor:
-        return torch.stack([(x * x).sum() for x in leaves]).sum().sqrt()
+        tiny = torch.finfo(leaves[0].dtype).tiny
+        m = torch.stack([x.abs().sum() for x in leaves]).sum()
+        m = m.clamp(tiny, 1 / tiny)  # <1>
+        squares = [(x / m).square().sum() for x in leaves]
+        return m * torch.stack(squares).sum().sqrt()
 
     @staticmethod
     def setup_context(ctx: Any, leaves: tuple, n: Tensor) -> None:
@@ -60,16 +72,17 @@ class GlobalNorm(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, n_bar: Tensor) -> tuple:
         n, *leaves = ctx.saved_tensors
-        n = torch.where(n == 0, 1, n)
-        return tuple(n_bar * x / n for x in leaves)  # <1>
+        n = torch.where(n == 0, torch.inf, n)
+        return tuple(n_bar * (x / n) for x in leaves)  # <2>
 
 
 def global_norm(tree: Any) -> Tensor:
     """Return the Euclidean norm of a tree; its gradient at 0 is zero."""
-    leaves = [x for x in tree_leaves(tree) if x is not None]  # <2>
-    if not leaves or not all(x.is_floating_point() for x in leaves):
-        raise TypeError("Give one or more real floating-point tensors.")
-    return GlobalNorm.apply(*leaves)  # <3>
+    leaves = floating(*[x for x in tree_leaves(tree) if x is not None])  # <3>
+    if not leaves:
+        raise TypeError("The tree is empty: give one or more real tensors.")
+    n = GlobalNorm.apply(*map(at_least_float32, leaves))  # <4>
+    return n.to(leaves[0].dtype)
 
 
 # endregion
@@ -99,7 +112,15 @@ class TopK(torch.autograd.Function):
 
 
 def top_k(x: Tensor, mask: Tensor, k: int) -> tuple[Tensor, Tensor]:
-    """Return the k largest values that the mask allows, and their indices."""
+    """Return the k largest values that the mask allows, and their indices.
+
+    If it allows fewer than k, the last values are -inf.
+    """
+    (x,) = floating(x)
+    if mask.dtype != torch.bool:  # <5>
+        ok = ((mask == 0) | (mask == 1)).all() & mask.any()
+        x = require(ok, x, "The mask looks additive: give a Boolean one.")
+        mask = (mask == 1) | ~ok
     return TopK.apply(*torch.broadcast_tensors(x, mask), k)
 
 
@@ -114,7 +135,7 @@ class Kerr(torch.autograd.Function):
 
     @staticmethod
     def forward(z: Tensor) -> Tensor:
-        return z * torch.exp(1j * z * z.conj())
+        return z * torch.exp(1j * (z * z.conj()).real)
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple, w: Tensor) -> None:
@@ -123,14 +144,17 @@ class Kerr(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, w_bar: Tensor) -> Tensor:
         (z,) = ctx.saved_tensors
-        phase = 1j * z * z.conj()
+        phase = 1j * (z * z.conj()).real
         a, b = (1 + phase) * phase.exp(), 1j * z * z * phase.exp()
         return a.conj() * w_bar + b * w_bar.conj()  # <1>
 
 
 def kerr(z: Tensor) -> Tensor:
     """Return z exp(i |z|²): shift the phase of z by its intensity."""
-    return Kerr.apply(z + 0j)  # <2>
+    z = at_least_float32(1.0 * z) + 0j  # <2>
+    lost = abs(z) ** 2 * torch.finfo(z.dtype).eps > 1  # <3>
+    message = "Rounding hides the phase: give a smaller z or a wider dtype."
+    return Kerr.apply(require(~lost.any(), z, message))
 
 
 # endregion
