@@ -70,6 +70,8 @@ def test_choose_is_one_hot_with_the_jacobian_of_softmax(framework):
     assert f(0 * x).tolist() == [1, 0, 0, 0]
     for mode in framework.jacfwd, framework.jacrev:
         np.testing.assert_allclose(mode(f)(x), exact, atol=1e-9)
+    twice = [framework.jacfwd(framework.jacfwd(g))(x) for g in (f, reference)]
+    np.testing.assert_allclose(*twice, atol=1e-14)
     check_rule(f, (x,), reference=reference).assert_ok()
 
 

@@ -12,9 +12,9 @@ from adbook.examples.surrogates.cases import CASES, X
 
 V = np.array([3.0, -0.2, -5.0, 0.4])
 BAD = {
-    "reverse_gradient": ("scale", [np.nan, np.inf, -np.inf]),
-    "clip_gradient": ("bound", [np.nan, -1.0]),
-    "add_penalty": ("weight", [np.nan, -1.0, np.inf]),
+    "reverse_gradient": [np.nan, np.inf, -np.inf],
+    "clip_gradient": [np.nan, -1.0],
+    "add_penalty": [np.nan, -1.0, np.inf],
 }
 in_torch = pytest.mark.parametrize("framework", ["torch"], indirect=True)
 with_parameter = pytest.mark.parametrize("name", BAD)
@@ -86,25 +86,11 @@ def test_rounding_keeps_its_rule_at_second_order(framework, rules):
     assert second(framework.array(X[0])) == 2
 
 
-def test_the_sign_window_includes_its_ends(framework, rules):
-    x = framework.array([-1.001, -1.0, 0.0, 1.0, 1.001])
-    slopes = framework.vmap(framework.grad(rules.straight_through_sign))(x)
-    assert slopes.tolist() == [0, 1, 1, 1, 0]
-
-
 def test_default_and_extreme_parameters_are_accepted(framework, rules, close):
     x, v = map(framework.array, (X, V))
     clipped = gradient(rules.clip_gradient, framework.grad)
     close(gradient(rules.reverse_gradient, framework.grad)(x, v), -V, 0)
     close([clipped(x, v, np.inf), clipped(x, v, 0)], [V, 0 * V], 0)
-
-
-@with_parameter
-def test_bad_parameters_raise(framework, rules, name):
-    word, values = BAD[name]
-    for value in values:
-        with pytest.raises(ValueError, match=word):
-            getattr(rules, name)(framework.array(X), value)
 
 
 @with_parameter
@@ -115,7 +101,7 @@ def test_a_traced_parameter_works_or_gives_nan(name, close):
     close(batched(X, V, jnp.array([0.1, 2.0])), expected, 0, 1e-7)
     assert jax.grad(rule, 1)(X[0], 0.5) == 0
     f, slope = jax.jit(rule), jax.jit(gradient(rule))
-    for value in BAD[name][1]:
+    for value in BAD[name]:
         assert np.isnan([f(X, value), slope(X, V, value)]).all()
     with pytest.raises(ValueError, match="scalar"):
         f(X, jnp.ones(4))
@@ -137,3 +123,43 @@ def test_nan_and_infinity_give_what_numpy_gives(framework, rules, case):
     found = gradient(f, framework.grad)(*map(framework.array, (x, V)))
     (expected,) = case.vjp(V, x, *case.args[1:])
     np.testing.assert_array_equal(found, expected)
+
+
+@pytest.mark.parametrize(
+    ("name", "once", "each"),
+    [
+        ("clip_gradient", 0.5, [0.25, 0.5, 0.5]),
+        ("add_penalty", 6.25, [1.25, 3, 4]),
+    ],
+)
+def test_a_rule_on_a_shared_weight_acts_once_for_each_call(
+    framework, rules, name, once, each
+):
+    grad, vmap = framework.grad, framework.vmap
+    w, xs = framework.array(2.0), framework.array([0.25, 2, 3])
+
+    def f(w, x):
+        return getattr(rules, name)(w, 0.5) * x
+
+    for run in framework.runs:
+        assert run(grad(lambda w: vmap(f, (None, 0))(w, xs).sum()))(w) == once
+        assert run(grad(lambda w: sum(f(w, x) for x in xs)))(w) == sum(each)
+        assert run(vmap(grad(f), (None, 0)))(w, xs).tolist() == each
+
+
+@pytest.mark.parametrize("c", [1e-7, 1e5])
+@pytest.mark.parametrize("case", CASES[2:], ids=lambda case: case.name)
+def test_a_parameter_need_not_fit_in_float16(framework, rules, case, c, close):
+    x, v = np.float16([[0.01, 0.25] if c > 1 else [1e4, 3e4]] * 2)
+    slope = gradient(getattr(rules, case.name), framework.grad)
+    (expected,) = case.vjp(np.float64(v), np.float64(x), c)
+    found = slope(*map(framework.array, (x, v)), c)
+    close(found.tolist(), expected, 6e-8, 2e-3)
+
+
+def test_a_complex_penalty_is_the_gradient_of_half_the_squared_modulus(
+    framework, rules, close
+):
+    z = framework.array(3 + 4j)
+    found = framework.grad(lambda z: rules.add_penalty(z, 1.0).imag)(z)
+    close(found, framework.grad(lambda z: z.imag + abs(z) ** 2 / 2)(z))

@@ -1,10 +1,14 @@
 adbook.examples.surrogates:
-  digest: "3857aa51"
+  digest: "176f18df"
   text: |
     Gradients de substitution.
 
     Aucune de ces règles n'est la vraie dérivée. `clip_gradient` et
-    `add_penalty` n'ont pas de mode direct.
+    `add_penalty` n'ont pas de mode direct. Elles agissent une fois par appel,
+    et `vmap` ne fait qu'un appel : sur un poids commun à tous les exemples,
+    elles agissent une seule fois, sur la somme de leurs gradients. Une boucle
+    fait autant d'appels qu'il y a d'exemples. Pour agir sur le gradient de chaque exemple,
+    placez `grad` à l'intérieur de `vmap`.
 
     Dans PyTorch, `scale`, `bound` et `weight` sont des nombres Python, et ne
     sont pas dérivés. Les règles restent en vigueur sous `torch.compile`.
@@ -29,12 +33,15 @@ adbook.examples.surrogates.*.reverse_gradient:
     Renvoie x, et multiplie son gradient par `-scale`.
 
 adbook.examples.surrogates.*.clip_gradient:
-  digest: "62d2f582"
+  digest: "527373f5"
   text: |
     Renvoie x, et écrête chaque coefficient de son gradient à `[-bound,
     bound]`.
 
+    Chaque appel écrête une fois, après avoir additionné les contributions de
+    tous les usages de son résultat.
+
 adbook.examples.surrogates.*.add_penalty:
-  digest: "56b948b9"
+  digest: "60828abf"
   text: |
-    Renvoie x, et ajoute `weight * x` à son gradient.
+    Renvoie x, et ajoute `weight * x` à son gradient, une fois par appel.

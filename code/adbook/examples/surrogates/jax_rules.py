@@ -1,8 +1,12 @@
 """Surrogate gradients in JAX: no rule here is the true derivative."""
 
+from collections.abc import Callable
+
 import jax
 import jax.numpy as jnp
 from jax import Array
+
+from adbook.examples.common.jax_plumbing import at_least_float32, require
 
 __all__ = [
     "add_penalty",
@@ -65,35 +69,39 @@ def penalty(x: Array, c: Array) -> Array:
 
 
 penalty.defvjp(
-    fwd=lambda x, c: (penalty(x, c), c * x),
+    fwd=lambda x, c: (penalty(x, c), c * jnp.conj(x)),  # <2>
     bwd=lambda cx, y_bar: (y_bar + cx, None),
 )
 # endregion
 
 
-def checked(
-    x: Array, c: Array | float, valid: Array | bool, message: str
-) -> tuple[Array, Array]:
-    """Refuse a bad c or, if it is traced, make x and its gradient NaN."""
-    if jnp.ndim(c) or not (isinstance(valid, jax.core.Tracer) or valid):
+def guarded(
+    rule: Callable, x: Array, c: Array | float, ok: Array | bool, message: str
+) -> Array:
+    """Apply a rule to x and a valid c, which half precision would spoil."""
+    if jnp.ndim(c):
         raise ValueError(message)
-    x = x * jnp.where(valid, 1.0, jnp.nan)
-    return x, jnp.asarray(c, x.dtype)
+    x = require(ok, 1.0 * jnp.asarray(x), message)
+    wide = at_least_float32(x)
+    return rule(wide, jnp.asarray(c, wide.dtype)).astype(x.dtype)
 
 
 def reverse_gradient(x: Array, scale: Array | float = 1.0) -> Array:
     """Return x, and multiply its gradient by `-scale`."""
-    valid = (scale > -jnp.inf) & (scale < jnp.inf)
-    return reverse(*checked(x, scale, valid, "scale must be a finite scalar."))
+    ok = (scale > -jnp.inf) & (scale < jnp.inf)
+    return guarded(reverse, x, scale, ok, "scale must be a finite scalar.")
 
 
 def clip_gradient(x: Array, bound: Array | float) -> Array:
-    """Return x, and clip each entry of its gradient to `[-bound, bound]`."""
-    return clip(*checked(x, bound, bound >= 0, "bound must be a scalar >= 0."))
+    """Return x, and clip each entry of its gradient to `[-bound, bound]`.
+
+    Each call clips once, after adding up all the uses of its result.
+    """
+    return guarded(clip, x, bound, bound >= 0, "bound must be a scalar >= 0.")
 
 
 def add_penalty(x: Array, weight: Array | float) -> Array:
-    """Return x, and add `weight * x` to its gradient."""
-    valid = (weight >= 0) & (weight < jnp.inf)
+    """Return x, and add `weight * x` to its gradient, once for each call."""
+    ok = (weight >= 0) & (weight < jnp.inf)
     message = "weight must be a finite scalar >= 0."
-    return penalty(*checked(x, weight, valid, message))
+    return guarded(penalty, x, weight, ok, message)

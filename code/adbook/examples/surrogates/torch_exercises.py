@@ -5,10 +5,13 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from adbook.examples.common.torch_plumbing import nestable
+
 __all__: list[str] = []
 
 
 # region choose
+@nestable
 class Choose(torch.autograd.Function):
     generate_vmap_rule = True
 

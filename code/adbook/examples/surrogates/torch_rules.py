@@ -5,6 +5,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from adbook.examples.common.torch_plumbing import nestable
+
 __all__ = [
     "add_penalty",
     "clip_gradient",
@@ -15,6 +17,7 @@ __all__ = [
 
 
 # region round
+@nestable  # <1>
 class Round(torch.autograd.Function):
     generate_vmap_rule = True
 
@@ -28,7 +31,7 @@ class Round(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, y_bar: Tensor) -> Tensor:
-        return y_bar.clone()  # <1>
+        return y_bar
 
     jvp = backward  # <2>
 
@@ -42,6 +45,7 @@ def straight_through_round(x: Tensor) -> Tensor:
 
 
 # region sign
+@nestable
 class Sign(torch.autograd.Function):
     generate_vmap_rule = True
 
@@ -83,6 +87,7 @@ class Identity(torch.autograd.Function):  # <1>
         ctx.c = inputs[1]  # <2>
 
 
+@nestable
 class Reverse(Identity):
     @staticmethod
     def backward(ctx: Any, y_bar: Tensor) -> tuple[Tensor, None]:
@@ -127,22 +132,39 @@ torch.compiler.allow_in_graph(Clip)
 torch.compiler.allow_in_graph(Penalty)
 
 
+def number(c: Tensor | float, name: str) -> float:
+    """Return c as a Python number, which a rule can keep on `ctx`."""
+    if not isinstance(c, Tensor):
+        return c
+    if c.ndim:
+        raise ValueError(f"{name} must be a scalar.")
+    return c.item()
+
+
 def reverse_gradient(x: Tensor, scale: float = 1.0) -> Tensor:
     """Return x, and multiply its gradient by `-scale`."""
+    scale = number(scale, "scale")
     if not -torch.inf < scale < torch.inf:
         raise ValueError("scale must be a finite number.")
     return Reverse.apply(x, scale)
 
 
 def clip_gradient(x: Tensor, bound: float) -> Tensor:
-    """Return x, and clip each entry of its gradient to `[-bound, bound]`."""
+    """Return x, and clip each entry of its gradient to `[-bound, bound]`.
+
+    Each call clips once, after adding up all the uses of its result.
+    """
+    bound = number(bound, "bound")
     if not bound >= 0:
         raise ValueError("bound must be a number >= 0.")
+    if x.is_floating_point() and bound > torch.finfo(x.dtype).max:
+        bound = torch.inf  # clamp refuses a bound that the dtype cannot hold
     return Clip.apply(x, bound)
 
 
 def add_penalty(x: Tensor, weight: float) -> Tensor:
-    """Return x, and add `weight * x` to its gradient."""
+    """Return x, and add `weight * x` to its gradient, once for each call."""
+    weight = number(weight, "weight")
     if not 0 <= weight < torch.inf:
         raise ValueError("weight must be a finite number >= 0.")
     return Penalty.apply(x, weight)
