@@ -41,7 +41,7 @@ def test_only_independent_vectors_reveal_the_missing_transpose():
     assert gaps.var() == ((a - a.T) ** 2).sum() == 6
 
 
-@pytest.mark.parametrize("x", [0.0, 1e-8, 0.0499, 0.05, -0.0501, 1.0])
+@pytest.mark.parametrize("x", [0.0, 1e-8, 0.05, 0.999, 1.0, -1.001])
 def test_sinc_is_right_to_second_order(x):
     f, g = pitfalls_torch.sinc, pitfalls_jax.sinc
     for order in range(3):

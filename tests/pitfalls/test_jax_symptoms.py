@@ -34,8 +34,8 @@ def test_a_second_where_trades_nan_for_a_wrong_slope():
 
 
 @given(st.floats(-20, 20))
-@example(0.0999)
-@example(-0.1)
+@example(0.999)
+@example(-1.0)
 def test_exprel_is_accurate_to_second_order_on_both_branches(x):
     derivatives = rules.exprel, exprel_slope, exprel_curvature
     for n, derivative in enumerate(derivatives):
@@ -50,6 +50,8 @@ def test_a_rule_that_bypasses_itself_is_wrong_at_second_order_only():
 
 
 @given(st.floats(-1000, 1000))
+@example(1e100)
+@example(3)
 def test_bisection_finds_the_root(y):
     assert rules.root(y + y**3) == pytest.approx(y, rel=1e-14, abs=1e-300)
 
@@ -73,3 +75,11 @@ def test_dawson_is_differentiated_at_a_python_number(x):
 
     exact = float(mpmath.diff(dawson, x))
     assert jax.grad(rules.dawson)(x) == pytest.approx(exact, abs=1e-12)
+
+
+def test_integers_and_half_precision_are_not_truncated():
+    assert rules.power(jnp.array(2), jnp.array(-1)) == 0.5
+    for x in jnp.array(1), jnp.bfloat16(1):
+        assert float(rules.dawson(x)) == pytest.approx(0.538, abs=2e-3)
+    slope = float(exprel_slope(jnp.bfloat16(0.125)))
+    assert slope == pytest.approx(float(exprel_slope(0.125)), rel=0.01)

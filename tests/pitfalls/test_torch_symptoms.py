@@ -61,3 +61,21 @@ def test_stable_tanh_keeps_its_digits_in_saturation(point):
     assert curvature.item() == pytest.approx(
         -2 * float(mpmath.tanh(point)) * exact, rel=0, abs=1e-14 * exact
     )
+
+
+def test_a_differentiated_factor_is_refused(x):
+    with pytest.raises(TypeError, match="plain number"):
+        rules.Scale.apply(x, x[0, 0]).sum().backward()
+
+
+def test_the_product_transposes_each_matrix_of_a_batch(x):
+    batch = torch.stack([x, x**2])
+    assert_close(
+        grad(rules.Product.apply(batch, x), (batch, x), batch, True),
+        grad(batch @ x, (batch, x), batch),
+    )
+
+
+def test_dropout_hands_its_mask_to_autograd(x):
+    y = rules.Dropout.apply(x)
+    assert_close(x * y.grad_fn.saved_tensors[0], y)

@@ -9,9 +9,11 @@ __all__: list[str] = []
 
 # region sinc
 def sinc(x: Array) -> Array:
-    small = abs(x) < 0.05
+    small = abs(x) < 1
     s, far = jnp.where(small, x, 0) ** 2, jnp.where(small, 1, x)
-    series = 1 - s / 6 * (1 - s / 20 * (1 - s / 42))
+    series = 1 - s / (16 * 17)
+    for k in range(14, 0, -2):
+        series = 1 - s / (k * (k + 1)) * series
     return jnp.where(small, series, jnp.sin(far) / far)
 
 

@@ -30,10 +30,10 @@ def along_x(x_dot: Array, y: Array, x: Array, p: Array) -> Array:
     return p * x ** (p - 1) * x_dot
 
 
-wrong_power = jax.custom_jvp(lambda x, p: x**p)
+wrong_power = jax.custom_jvp(lambda x, p: jnp.float_power(x, p))
 wrong_power.defjvps(along_x, None)  # <1>
 
-power = jax.custom_jvp(lambda x, p: x**p)
+power = jax.custom_jvp(lambda x, p: jnp.float_power(x, p))
 power.defjvps(along_x, lambda p_dot, y, x, p: y * jnp.log(x) * p_dot)
 # endregion
 
@@ -49,9 +49,9 @@ def wrong_exprel_flat(x: Array) -> Array:
 
 
 def exprel(x: Array) -> Array:
-    small = jnp.abs(x) < 0.1
+    small = jnp.abs(x) < 1
     near, far = jnp.where(small, x, 0), jnp.where(small, 1, x)  # <2>
-    series = jnp.array([1 / factorial(k) for k in range(11, 0, -1)])  # <3>
+    series = jnp.array([1 / factorial(k) for k in range(19, 0, -1)])  # <3>
     return jnp.where(small, jnp.polyval(series, near), jnp.expm1(far) / far)
 
 
@@ -64,7 +64,7 @@ def bisect(x: Array) -> Array:
     def refine(k: Array, y: Array) -> Array:
         return y + jnp.sign(x - y - y**3) * jnp.abs(x) * 0.5**k  # <1>
 
-    return jax.lax.fori_loop(0, 100, refine, jnp.zeros_like(x))
+    return jax.lax.fori_loop(0, 800, refine, 0.0 * x)
 
 
 wrong_root, root = jax.custom_jvp(bisect), jax.custom_jvp(bisect)
@@ -96,9 +96,13 @@ relu.defjvps(lambda x_dot, y, x: jnp.where(x > 0, x_dot, 0))
 
 # region callback
 def outside(function: np.ufunc, *args: Array) -> Array:
-    shape, dtype = jnp.shape(args[0]), jnp.result_type(*args)
+    shape, dtype = jnp.shape(args[0]), jnp.result_type(*args, float)
     like = jax.ShapeDtypeStruct(shape, dtype)  # <1>
-    return jax.pure_callback(function, like, *args, vmap_method="sequential")
+
+    def call(*args: Array) -> np.ndarray:
+        return function(*np.asarray(args, float)).astype(dtype)
+
+    return jax.pure_callback(call, like, *args, vmap_method="sequential")
 
 
 wrong_dawson = jax.custom_jvp(lambda x: outside(special.dawsn, x))

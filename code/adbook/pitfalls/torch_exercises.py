@@ -10,9 +10,11 @@ __all__: list[str] = []
 
 # region sinc
 def sinc(x: Tensor) -> Tensor:
-    small = abs(x) < 0.05
+    small = abs(x) < 1
     s, far = torch.where(small, x, 0) ** 2, torch.where(small, 1, x)
-    series = 1 - s / 6 * (1 - s / 20 * (1 - s / 42))
+    series = 1 - s / (16 * 17)
+    for k in range(14, 0, -2):
+        series = 1 - s / (k * (k + 1)) * series
     return torch.where(small, series, torch.sin(far) / far)
 
 

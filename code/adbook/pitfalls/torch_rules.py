@@ -94,6 +94,8 @@ class Scale(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, y_bar: Tensor) -> Any:
+        if ctx.needs_input_grad[1]:
+            raise TypeError("factor has no gradient: give a plain number.")
         return ctx.factor * y_bar, None  # <1>
 
 
@@ -125,8 +127,9 @@ class StableTanh(torch.autograd.Function):
 class WrongDropout(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, x: Tensor) -> Tensor:
-        ctx.mask = 2 * (torch.rand_like(x) < 0.5)
-        return x * ctx.mask
+        mask = 2 * (torch.rand_like(x) < 0.5)
+        ctx.save_for_backward(mask)
+        return x * mask
 
     @staticmethod
     def backward(ctx: Any, y_bar: Tensor) -> Tensor:
@@ -136,7 +139,8 @@ class WrongDropout(torch.autograd.Function):
 class Dropout(WrongDropout):
     @staticmethod
     def backward(ctx: Any, y_bar: Tensor) -> Tensor:
-        return y_bar * ctx.mask
+        (mask,) = ctx.saved_tensors
+        return y_bar * mask
 
 
 # endregion
@@ -152,14 +156,14 @@ class WrongProduct(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, y_bar: Tensor) -> tuple[Tensor, Tensor]:
         x, w = ctx.saved_tensors
-        return y_bar @ w.T, x.T @ y_bar
+        return y_bar @ w.mT, x.mT @ y_bar
 
 
 class Product(WrongProduct):
     @staticmethod
     def backward(ctx: Any, y_bar: Tensor) -> tuple[Tensor, Tensor]:
         x, w = (t.to(y_bar.dtype) for t in ctx.saved_tensors)  # <1>
-        return y_bar @ w.T, x.T @ y_bar
+        return y_bar @ w.mT, x.mT @ y_bar
 
 
 # endregion
