@@ -209,3 +209,13 @@ def test_a_rule_must_return_one_cotangent_an_argument(shares, monkeypatch):
     monkeypatch.setitem(tape.RULES, "tanh", (math.tanh, lambda *_: shares))
     with pytest.raises(TypeError, match="'tanh' must return a 1-tuple"):
         tape.grad(tape.tanh, 1.0)
+
+
+@both
+def test_a_primitive_that_captures_a_variable_is_refused(engine, monkeypatch):
+    def f(x):
+        monkeypatch.setitem(engine.RULES, "times_x", (lambda u: u * x, None))
+        return engine.apply("times_x", x)
+
+    with pytest.raises(TypeError, match="pass it as an argument"):
+        partial(engine, f)(1.0)

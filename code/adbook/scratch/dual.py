@@ -14,6 +14,7 @@ from typing import Any
 from adbook.scratch.guards import (
     check_constant,
     check_primitive,
+    check_result,
     check_tangents,
 )
 from adbook.scratch.operators import Operators
@@ -72,6 +73,7 @@ def apply(op: str, *args: Any) -> Any:
     tag = max(tags)
     values, dots = zip(*(split(x, tag) for x in args), strict=True)
     y = apply(op, *values)
+    check_result(op, y, Dual, tag)
     return Dual(y, rule(dots, y, *values), tag)
 
 

@@ -19,6 +19,15 @@ def check_constant(x: Any, kind: Any, tag: int) -> None:
         )
 
 
+def check_result(op: str, y: Any, kind: Any, tag: int) -> None:
+    """Refuse a result that depends on a variable unknown to the rule."""
+    if isinstance(y, kind) and y.tag >= tag:
+        raise TypeError(
+            f"Primitive {op!r} captures a {kind.__name__}: pass it as an "
+            "argument."
+        )
+
+
 def check_tangents(primals: Sequence, tangents: Sequence) -> None:
     if len(primals) != len(tangents):
         raise ValueError("Give one tangent for each primal.")

@@ -13,7 +13,12 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple
 
-from adbook.scratch.guards import check_constant, check_primitive, check_shares
+from adbook.scratch.guards import (
+    check_constant,
+    check_primitive,
+    check_result,
+    check_shares,
+)
 from adbook.scratch.operators import Operators
 
 # region rules
@@ -80,6 +85,7 @@ def apply(op: str, *args: Any) -> Any:
     tape = tapes[tag]
     inputs = tuple(locate(x, tape, tag) for x in args)
     y = apply(op, *(tape[j].value for j in inputs))
+    check_result(op, y, Var, tag)
     tape.append(Node(op, inputs, y))
     return Var(y, tape, len(tape) - 1, tag)
 

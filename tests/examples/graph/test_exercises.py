@@ -138,3 +138,9 @@ def test_the_mended_engine_agrees_with_dual_numbers(operations):
 
     exact = [dual.jvp(f, (2, 3), seed)[1] for seed in ((1, 0), (0, 1))]
     assert mended_grad(f, 2, 3) == pytest.approx(exact)
+
+
+def test_two_checkpoints_may_share_a_name():
+    square = checkpoint("power", lambda x: x * x)
+    cube = checkpoint("power", lambda x: x * x * x)
+    assert tape.grad(lambda x: square(x) + cube(x), 2) == [4 + 12]

@@ -13,8 +13,9 @@ def checkpoint(name: str, f: Callable) -> Callable:
     def rule(y_bar: Any, y: Any, *args: Any) -> tuple:
         return tuple(y_bar * bar for bar in grad(f, *args))
 
-    RULES[name] = (f, rule)
-    return lambda *args: apply(name, *args)
+    op = f"{name} {len(RULES)}"
+    RULES[op] = (f, rule)
+    return lambda *args: apply(op, *args)
 
 
 def ten_tanh(x: Any) -> Any:
