@@ -49,9 +49,9 @@ class Live(torch.autograd.Function):  # <1>
         g, at = of_some(ctx.f, xs, [i for i, n in enumerate(needed) if n])
 
         def inner(new: dict) -> Any:  # `vjp` fails here when deeply nested
-            weights = [0 if bar is None else bar.conj() for bar in bars]
-            pairs = zip(g(new), weights, strict=True)
-            return sum((y * weight).real.sum() for y, weight in pairs)
+            pairs = zip(g(new), bars, strict=True)
+            terms = [y * bar.conj() for y, bar in pairs if bar is not None]
+            return sum((t.real.sum() for t in terms), torch.zeros(()))
 
         found = torch.func.grad(inner)(at)
         return None, *map(found.get, range(len(xs)))
