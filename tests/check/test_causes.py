@@ -5,11 +5,11 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 import torch
-from jax.custom_derivatives import linear_call
 from torch.autograd.function import once_differentiable
 
 from adbook import check_rule
 from adbook.check.causes import Cause
+from adbook.examples.common.torch_plumbing import nestable
 
 V = [0.3, -1.1, 2.0]
 M = np.array([[2.0, 0.4, -0.3], [0.1, 1.5, 0.6], [-0.2, 0.3, 1.8]])
@@ -249,14 +249,15 @@ def transposed(x):
 
 
 def linear(f, f_transposed):
-    return lambda x: linear_call(
-        lambda _, v: f(v), lambda _, u: f_transposed(u), (), x
-    )
+    return with_vjp(f, lambda u, x: f_transposed(u))
 
 
-@case(
-    "tangent_callback", "reverse", advice={"require": "forward_over_reverse"}
-)
+@case("upstream_nested", "forward_over_forward")
+def forward_twice(advised):
+    return (nestable(sine()) if advised else sine()).apply
+
+
+@case("tangent_callback", "reverse", advice={"require": "vmap"})
 def linear_map_outside(advised):
     f = (
         linear(product, transposed)
@@ -544,11 +545,6 @@ def test_the_cause_is_named_and_its_advice_leads_to_a_right_rule(name):
 
 # Nothing in the rule can change these: what passes instead, if anything.
 LIMITS = {
-    "upstream_nested": (
-        sine().apply,
-        "forward_over_forward",
-        "reverse_over_reverse",
-    ),
     "upstream_built_in": (
         lambda x: torch.linalg.solve(
             x.diag() + 3 * x.new_ones(3, 3).triu(), x
@@ -592,6 +588,22 @@ def test_a_limit_is_named_and_is_no_fault(cause):
     )
     report.assert_ok()
     assert report.findings[check].cause == cause, str(report)
+
+
+@pytest.mark.parametrize(
+    ("jvp", "check", "cause"),
+    [
+        (lambda g, x: g * x.sin(), "forward", "forward_formula"),
+        (
+            lambda g, x: g * x.detach().cos(),
+            "forward_over_forward",
+            "cut_graph",
+        ),
+    ],
+)
+def test_a_wrong_jvp_under_nestable_is_the_rules_fault(jvp, check, cause):
+    found = call(lambda _: nestable(sine(jvp=jvp)).apply, False, {}).findings
+    assert (found[check].status, found[check].cause) == ("fail", cause)
 
 
 def test_every_cause_has_a_test(root):

@@ -12,6 +12,7 @@ from jax.test_util import check_grads
 from torch.autograd import gradcheck, gradgradcheck
 
 from adbook.book.conclusion.tables import CALLS
+from adbook.examples.common.torch_plumbing import nestable
 
 POINT, DIRECTION = np.array([1.0, 2.0]), np.array([0.5, -1.0])
 SLOPE = 3 * POINT**2
@@ -129,7 +130,12 @@ def test_a_jax_rule_around_numpy_is_right_and_batches(rule, order, modes):
     assert np.allclose(jax.vmap(jax.grad(rule), (0, None))(x, 3), 6 * POINT)
 
 
-def test_forward_over_forward_is_zero_where_hessian_is_right():
+def test_forward_over_forward_is_zero_without_nestable():
+    @nestable
+    class Nested(F):
+        pass
+
     one, jacfwd = torch.tensor(1.0), torch.func.jacfwd
     assert jacfwd(jacfwd(lambda x: F.apply(x, 3)))(one) == 0
+    assert jacfwd(jacfwd(lambda x: Nested.apply(x, 3)))(one) == 6
     assert torch.func.hessian(lambda x: F.apply(x, 3))(one) == 6

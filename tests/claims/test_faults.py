@@ -6,19 +6,56 @@ import pytest
 import torch
 from jax.test_util import check_grads
 from torch import linalg
-from torch.func import hessian, jacrev, vmap
+from torch.autograd.function import once_differentiable
+from torch.func import grad, hessian, jacfwd, jacrev, vmap
 
 from adbook.book.faults.built_ins import PRIMITIVES, ROWS, failures
+from adbook.examples.neuron.torch_exercises import Cube
 
 M = torch.tensor(ROWS, dtype=torch.float64)
 BATCH = torch.stack([M, M.T])
+REPLACEMENTS = "inv", "cholesky", "solve_triangular"
 
 
 @pytest.mark.parametrize("name", PRIMITIVES)
 def test_only_forward_mode_fails_and_never_for_the_replacements(name):
     wrong = failures(PRIMITIVES[name])
     assert all("jacfwd" in t or "hessian" in t for t in wrong)
-    assert bool(wrong) == (name not in ("inv", "cholesky"))
+    assert bool(wrong) == (name not in REPLACEMENTS)
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_cholesky_solve_fails_on_as_many_matrices_as_rows(count):
+    def factors(t):
+        return torch.stack([(t + k) * M.tril() for k in range(count)])
+
+    def at_once(t):
+        return torch.cholesky_solve(M, factors(t))
+
+    def in_two_steps(t):
+        half = linalg.solve_triangular(factors(t), M, upper=False)
+        return linalg.solve_triangular(factors(t).mT, half, upper=True)
+
+    t = M.new_tensor(0.7)
+    exact = (at_once(t + 1e-6) - at_once(t - 1e-6)) / 2e-6
+    assert jacrev(at_once)(t).allclose(exact)
+    assert jacfwd(in_two_steps)(t).allclose(exact)
+    assert jacfwd(at_once)(t).allclose(exact) == (count != len(M))
+
+
+def test_only_backward_raises_through_once_differentiable():
+    class Once(Cube):
+        backward = staticmethod(once_differentiable(Cube.backward))
+
+    def f(t):
+        return Once.apply(t) ** 2 + t**2
+
+    t = torch.tensor(1.0, requires_grad=True)
+    (first,) = torch.autograd.grad(f(t), t, create_graph=True)
+    assert torch.autograd.grad(first, t, retain_graph=True)[0] == 2  # not 32
+    assert grad(grad(f))(t) == 2
+    with pytest.raises(RuntimeError, match="once_differentiable"):
+        first.backward()
 
 
 def test_lu_solve_is_wrong_when_vmap_gives_each_matrix_a_batch():
@@ -30,7 +67,7 @@ def test_lu_solve_is_wrong_when_vmap_gives_each_matrix_a_batch():
     assert not found[1].allclose(exact[1])
 
 
-@pytest.mark.parametrize("name", ["solve", "inv", "cholesky"])
+@pytest.mark.parametrize("name", ["solve", *REPLACEMENTS])
 def test_no_grad_spoils_solve_but_not_its_replacements(name):
     def f(m):
         return PRIMITIVES[name](m).sin().sum()

@@ -355,12 +355,13 @@ class Cause(StrEnum):
         "Le vecteur tangent traverse du code externe (callback ou appel "
         "FFI), que JAX ne sait pas transposer. N'y calculez que le "
         "coefficient, ou donnez aussi la transposée : "
-        "lax.custom_linear_solve pour un système linéaire, sinon "
-        "jax.custom_derivatives.linear_call.",
+        "lax.custom_linear_solve pour un système linéaire, sinon un "
+        "custom_vjp avec un callback pour la valeur et un autre pour le VJP.",
         "The tangent passes through outside code (a callback or an FFI "
         "call), which JAX cannot transpose. Compute only the coefficient "
         "there, or give the transpose too: lax.custom_linear_solve for a "
-        "linear system, else jax.custom_derivatives.linear_call.",
+        "linear system, else a custom_vjp with one callback for the value "
+        "and another for the VJP.",
     )
     NO_RULE = (
         "no_rule",
@@ -408,13 +409,13 @@ class Cause(StrEnum):
         "Il faudrait dériver du code externe (callback ou appel FFI). S'il "
         "calcule une valeur ou une pente, donnez-lui son propre custom_jvp. "
         "S'il reçoit un vecteur tangent ou cotangent, confiez-le à "
-        "lax.custom_linear_solve pour un système linéaire, sinon à "
-        "jax.custom_derivatives.linear_call.",
+        "lax.custom_linear_solve pour un système linéaire ; sinon, donnez-lui "
+        "un custom_vjp qui obtient son VJP par un autre callback.",
         "Outside code (a callback or an FFI call) would have to be "
         "differentiated. If it computes a value or a slope, give it a "
         "custom_jvp of its own. If it takes a tangent or a cotangent, hand "
-        "it to lax.custom_linear_solve for a linear system, else to "
-        "jax.custom_derivatives.linear_call.",
+        "it to lax.custom_linear_solve for a linear system; otherwise give "
+        "it a custom_vjp that gets its VJP from another callback.",
     )
     LOOP = (
         "loop",
@@ -449,11 +450,12 @@ class Cause(StrEnum):
     # What the framework gets wrong on a right rule
     UPSTREAM_NESTED = (
         "upstream_nested",
-        "PyTorch se trompe de même sur une Function correcte. Pour les "
-        "dérivées secondes, utilisez jacrev de jacrev, et non jacfwd de "
-        "jacfwd.",
-        "PyTorch goes wrong in the same way on a correct Function. For "
-        "second derivatives use jacrev of jacrev, not jacfwd of jacfwd.",
+        "PyTorch désactive le mode direct dans jvp, ce qui fausse même une "
+        "Function correcte. Décorez la classe avec nestable, du module "
+        "adbook.examples.common.torch_plumbing.",
+        "PyTorch turns forward mode off inside jvp, which spoils even a "
+        "correct Function. Decorate the class with nestable, from "
+        "adbook.examples.common.torch_plumbing.",
     )
     UPSTREAM_OPERATOR = (
         "upstream_operator",

@@ -24,8 +24,8 @@ COLUMNS = (
 SYMBOLS = {"+": "pass", "-": "unsupported", "!": "upstream"}
 TABLE = {
     "classic": "+ + - + - - - -",
-    "setup_context": "+ + + + + + ! +",
-    "numpy": "+ + + + + + ! -",
+    "setup_context": "+ + + + + + + +",
+    "numpy": "+ + + + + + + -",
     "custom_op": "+ ! - + - - ! +",
     "custom_jvp": "+ + + + + + + +",
     "custom_vjp": "+ - + + + - - +",
@@ -52,13 +52,7 @@ def test_each_style_survives_what_the_book_says(style):
 @given(point=points)
 def test_every_style_gives_the_closed_form(framework, close, point):
     args = [*map(framework.array, point)]
-    for f in framework.module("styles").STYLES.values():
+    module = torch_styles if framework.name == "torch" else jax_styles
+    for f in module.STYLES.values():
         close(f(*args), reference.neuron(*point), 1e-13)
         close(framework.backward(f)(*args), reference.gradient(*point), 1e-13)
-
-
-@pytest.mark.parametrize("style", ["setup_context", "numpy", "custom_op"])
-def test_forward_over_forward_is_silently_zero_without_the_checker(style):
-    jacfwd, rule = torch.func.jacfwd, torch_styles.STYLES[style]
-    assert abs(reference.hessian(*POINT)[-1, -1]) > 0.1
-    assert jacfwd(jacfwd(rule, 2), 2)(*map(torch.tensor, POINT)) == 0

@@ -45,7 +45,7 @@ def correspondence() -> Markdown:
             "`@custom_jvp`, `@custom_vjp`",
         ],
         [tr("Appeler", "Call"), "`F.apply(x)`", "`f(x)`"],
-        ["JVP", "`jvp(ctx, x_dot)`", "`f.defjvp(rule)`"],
+        ["JVP", "`jvp(ctx, x_dot)`, `@nestable`", "`f.defjvp(rule)`"],
         ["VJP", "`backward(ctx, y_bar)`", "`f.defvjp(fwd, bwd)`"],
         [
             tr("VJP déduit du JVP", "VJP from the JVP"),

@@ -20,8 +20,14 @@ PRIMITIVES: dict[str, Callable] = {
     "batch_norm": lambda m: batch_norm(m, None, None, training=True),
     "eigh": lambda m: linalg.eigh(m + m.T).eigenvectors ** 2,
     "cholesky_inverse": lambda m: torch.cholesky_inverse(m.tril()),
+    "cholesky_solve": lambda m: torch.cholesky_solve(
+        m, torch.stack([m, 2 * m, m.T]).tril()
+    ),
     "inv": linalg.inv,
     "cholesky": lambda m: linalg.cholesky(m @ m.T),
+    "solve_triangular": lambda m: linalg.solve_triangular(
+        torch.stack([m, 2 * m, m.T]).tril(), m, upper=False
+    ),
 }
 # Each transformation, with the order of the derivative that it gives.
 TRANSFORMATIONS: dict[str, tuple[int, Callable]] = {

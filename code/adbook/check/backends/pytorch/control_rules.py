@@ -77,6 +77,11 @@ _BUILT_INS: dict[str, Callable] = {
 }
 
 
+def _is_nestable(function: Any) -> bool:
+    """Say whether `nestable`, or a pasted copy of it, has wrapped the jvp."""
+    return "nestable.<locals>" in getattr(function.jvp, "__qualname__", "")
+
+
 def _controls(node: Any) -> Iterator[tuple[str, Callable]]:
     if built_in := _BUILT_INS.get(node.name().rstrip("0123456789")):
         yield Cause.UPSTREAM_BUILT_IN, built_in
@@ -86,7 +91,7 @@ def _controls(node: Any) -> Iterator[tuple[str, Callable]]:
         yield Cause.UPSTREAM_OPERATOR, _operator()
     elif function.jvp is torch.autograd.Function.jvp:
         yield Cause.UPSTREAM_COMPILE, ReverseSine.apply
-    else:
+    elif not _is_nestable(function):
         yield Cause.UPSTREAM_NESTED, Sine.apply
     code = getattr(function.backward, "__code__", None)
     if code is OnceSine.backward.__code__:
