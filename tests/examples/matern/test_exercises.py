@@ -63,11 +63,12 @@ def test_the_slope_is_a_correlation_of_lower_order(nu):
     assert float(curvature) == pytest.approx(-1 / (2 * (nu - 1)), rel=1e-3)
 
 
-def test_two_wheres_lose_the_curvature_at_zero():
+def test_the_parabola_gives_the_curvature_at_zero():
     assert float(correlation(1.5, 2)) == pytest.approx(3 * np.exp(-2))
     curvature = grad(grad(torch_scipy.scipy_correlation, 1), 1)
-    assert curvature(tensor(1.5), tensor(0)) == 0
-    assert jax.grad(jax.grad(jax_scipy.scipy_correlation, 1), 1)(1.5, 0.0) == 0
+    assert curvature(tensor(1.5), tensor(0)) == -1
+    curvature = jax.grad(jax.grad(jax_scipy.scipy_correlation, 1), 1)
+    assert jax.jit(curvature)(1.5, 0.0) == -1
 
 
 @pytest.mark.parametrize("x", [-2.0, 0.0, 1.0])
@@ -82,6 +83,17 @@ def test_airy_is_right_to_third_order(x):
         assert g(jnp.array(x)) == pytest.approx(exact, abs=1e-12)
         f, g = grad(f), jax.grad(g)
     assert exact == pytest.approx(mpmath.airyai(x) + x * mpmath.airyai(x, 1))
+
+
+def test_airy_takes_integers_and_half_precision():
+    exact = float(mpmath.airyai(1))
+    for dtype in "int32", "bfloat16":
+        x = torch.tensor(1, dtype=getattr(torch, dtype))
+        found = (
+            matern_torch.Airy.apply(x),
+            matern_jax.airy(jnp.ones((), dtype)),
+        )
+        assert [float(y) for y, _ in found] == pytest.approx([exact] * 2, 4e-3)
 
 
 @pytest.mark.parametrize("nu", [0.4, 1.2])

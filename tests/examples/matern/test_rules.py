@@ -18,6 +18,7 @@ from numpy.testing import assert_allclose
 from scipy.optimize import minimize
 
 from adbook.examples.matern.data import distinct_distances, load_meuse
+from adbook.examples.matern.reference import k_derivative
 
 ORDERS = [(0, 0), (1, 0), (0, 1), (2, 0), (1, 1), (0, 2)]
 NAMES = ["bessel_k", "matern_correlation"]
@@ -129,6 +130,49 @@ def test_bad_input_raises_or_gives_nan_when_traced(fw, name, bad):
     for order in ORDERS:
         found = derivative(fw, f, *order)([bad[0], 1.0], [bad[1], 1.0])
         assert np.isnan(found).tolist() == [True, False]
+
+
+def test_forward_mode_goes_over_vmap(fw):
+    x = np.array([1.0, 2.0])
+    f = fw.vmap(lambda x: fw.bessel_k(0.5, x))
+    slope = -np.sqrt(np.pi / (2 * x)) * np.exp(-x) * (1 + 0.5 / x)
+    assert_allclose(fw.jacfwd(f)(fw.array(x)), np.diag(slope), rtol=1e-12)
+
+
+def test_forward_mode_nests_through_scipy(fw):
+    f = fw.jacfwd(fw.jacfwd(fw.scipy_k), 1)
+    found = fw.runs[-1](f)(fw.array(1.2), fw.array(0.7))
+    assert_allclose(found, exact(mp.besselk, 1.2, 0.7, (1, 1)), rtol=1e-12)
+
+
+def test_scipy_correlation_refuses_a_negative_order(fw):
+    nu, u = fw.array([-0.5, 0.5]), fw.array(0.7)
+    with pytest.raises(ValueError, match="nu > 0"):
+        fw.scipy_correlation(nu, u)
+    found = fw.vmap(fw.scipy_correlation, (0, None))(nu, u)
+    assert_allclose(found, [np.nan, np.exp(-0.7)])
+
+
+def test_the_family_takes_integers():
+    expected = exact(mp.besselk, 1, 2, (1, 0))
+    assert_allclose(k_derivative(1, np.array(1), np.array(2)), expected)
+
+
+def test_a_site_given_twice_without_a_nugget_is_refused(fw):
+    sites = np.array([[0.0, 0], [1, 0], [0, 0]])
+    args = [0, 0.7, 1, 1.5, 0], *distinct_distances(sites), [0.1, 0.2, 0.3]
+    with pytest.raises(ValueError, match="definite"):
+        fw.log_likelihood(*map(fw.array, args))
+
+
+def test_torch_allocates_the_shared_matrix_once():
+    from adbook.examples.matern.torch_rules import matern_correlation
+
+    u = torch.linspace(0.07, 7, 10_000, dtype=torch.float64)
+    with torch.profiler.profile(profile_memory=True) as profile:
+        matern_correlation(1.2, u)
+    sizes = [event.self_cpu_memory_usage for event in profile.events()]
+    assert sum(size > 10 * u.nbytes for size in sizes) == 1
 
 
 def test_third_order_is_refused(fw):

@@ -5,18 +5,22 @@ import numpy as np
 from jax import Array
 from scipy import special
 
+from adbook.examples.common.jax_plumbing import floating
+
 __all__: list[str] = []
 
 
 # region airy
 @jax.custom_jvp
 def airy(x: Array) -> tuple[Array, Array]:
+    def on_host(x: Array) -> tuple:
+        pair = special.airy(np.asarray(x, float))[:2]
+        return tuple(v.astype(x.dtype) for v in pair)
+
+    (x,) = floating(x)
     like = jax.ShapeDtypeStruct(x.shape, x.dtype)
     return jax.pure_callback(
-        lambda x: special.airy(np.asarray(x))[:2],
-        (like, like),
-        x,
-        vmap_method="expand_dims",
+        on_host, (like, like), x, vmap_method="expand_dims"
     )
 
 

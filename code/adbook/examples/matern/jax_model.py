@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import jax.numpy as jnp
 from jax import Array
-from jax.scipy.stats import multivariate_normal
 
 from adbook.examples.matern.jax_rules import matern_correlation
+from adbook.examples.matrices.jax_rules import gaussian_log_density
 
 
 # region likelihood
@@ -20,9 +20,8 @@ def log_likelihood(
     """Return the log-likelihood of z, whose distances are `d[index]`."""
     mean, variance, phi, nu, nugget = theta
     r = correlation(nu, d / phi)
-    covariance = (variance * r)[index] + nugget * jnp.eye(len(z))
-    means = jnp.full(len(z), mean)
-    return jnp.asarray(multivariate_normal.logpdf(z, means, covariance))
+    covariance = (variance * r)[index] + nugget * jnp.eye(len(index))
+    return gaussian_log_density(z - mean, covariance)
 
 
 # endregion

@@ -1,7 +1,6 @@
 """Bessel's K and the Matérn correlation in JAX, tuned."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 
 import jax
@@ -11,6 +10,11 @@ from jax.custom_derivatives import SymbolicZero
 from jax.scipy.special import digamma, gammaln
 from jax.typing import ArrayLike
 
+from adbook.examples.common.jax_plumbing import (
+    at_least_float32,
+    floating,
+    require,
+)
 from adbook.examples.matern._tables import (
     BLOCK,
     Operations,
@@ -26,13 +30,13 @@ def _sum_blocks(f: Callable, step: Array, count: Array) -> Array:
     nodes = jnp.arange(BLOCK, dtype=step.dtype) + 0.5
     return jax.lax.fori_loop(
         0,
-        count.astype(int),
+        jnp.ceil(count / BLOCK).astype(int),
         lambda k, total: total + f((nodes + k * BLOCK) * step),
         jnp.zeros_like(jax.eval_shape(f, nodes)),
     )
 
 
-_OPERATIONS = Operations(jnp, gammaln, digamma, _sum_blocks)
+_OPERATIONS = Operations(jnp, gammaln, digamma, jnp.exp2, _sum_blocks)
 
 
 # region entry
@@ -68,14 +72,11 @@ def _tabulate(name: str, nu: Array, x: Array) -> Array:
 
 
 def _evaluate(name: str, nu: ArrayLike, x: ArrayLike) -> Array:
-    dtype = jnp.result_type(nu, x, 1.0)
-    if not jnp.issubdtype(dtype, jnp.floating):
-        raise TypeError(f"{name} got {dtype}: give it real numbers.")
-    nu, x = jnp.asarray(nu, dtype), jnp.asarray(x, dtype)
-    with suppress(jax.errors.ConcretizationTypeError):
-        require_domain(name, nu, x)
+    nu, x = floating(nu, x)
+    dtype, nu, x = x.dtype, at_least_float32(nu), at_least_float32(x)
+    require_domain(require, name, nu, x)
     table = _tabulate(name, *jax.lax.stop_gradient((nu, x)))
-    return entry(0, 0, table, nu, x)
+    return entry(0, 0, table, nu, x).astype(dtype)
 
 
 def bessel_k(nu: ArrayLike, x: ArrayLike) -> Array:

@@ -4,9 +4,9 @@ from functools import partial
 
 import jax
 import jax.numpy as jnp
-import numpy as np
 from jax import Array
 
+from adbook.examples.common.jax_plumbing import floating
 from adbook.examples.matern.jax_precision import in_float64
 from adbook.examples.matern.reference import k_derivative
 
@@ -15,7 +15,7 @@ from adbook.examples.matern.reference import k_derivative
 @partial(jax.custom_jvp, nondiff_argnums=(0,))
 def family(m: int, nu: Array, x: Array) -> Array:
     return jax.pure_callback(  # <1>
-        lambda nu, x: k_derivative(m, np.asarray(nu), np.asarray(x)),
+        lambda nu, x: k_derivative(m, nu, x).astype(x.dtype),
         jax.ShapeDtypeStruct(x.shape, x.dtype),
         nu,
         x,
@@ -33,8 +33,7 @@ def family_jvp(m: int, primals: tuple, tangents: tuple) -> tuple:
 
 def scipy_k(nu: Array, x: Array) -> Array:  # <4>
     """Return K of order nu at x, computed by SciPy."""
-    dtype = jnp.result_type(nu, x, float)
-    return family(0, *(v.astype(dtype) for v in jnp.broadcast_arrays(nu, x)))
+    return family(0, *jnp.broadcast_arrays(*floating(nu, x)))
 
 
 # endregion
@@ -46,7 +45,8 @@ def scipy_correlation(nu: Array, u: Array) -> Array:
     """Return the Matérn correlation from `scipy_k`, in its domain or at 0."""
     safe = jnp.where(u == 0, 1.0, u)
     scale = 2 * jnp.exp(nu * jnp.log(safe / 2) - jax.lax.lgamma(nu))
-    return jnp.where(u == 0, 1.0, scale * scipy_k(nu, safe))
+    near_zero = 1 - u**2 / (4 * jnp.where(nu > 1, nu - 1, jnp.inf))
+    return jnp.where(u == 0, near_zero, scale * scipy_k(nu, safe))
 
 
 # endregion

@@ -3,20 +3,23 @@
 import numpy as np
 from scipy import linalg, special
 
+POSITIVE_ORDER = "The correlation needs nu > 0: bound nu in the optimiser."
+
 
 # region family
 def k_derivative(m: int, nu: np.ndarray, x: np.ndarray) -> np.ndarray:
     """Differentiate K m times in nu, for |nu| <= 52, 1e-3 <= x <= 500."""
+    nu, x = np.asarray(nu, float), np.asarray(x, float)
     if not np.all((abs(nu) <= 52) & (x >= 1e-3) & (x <= 500)):
         raise ValueError("Keep |nu| <= 52 and 1e-3 <= x <= 500.")
     if m == 0:
         return np.asarray(special.kv(nu, x))
-    step = 0.65 / np.sqrt(8 + np.hypot(nu, x).max())  # <1>
-    end = np.arccosh(1 + (45 + 2 * abs(nu)) / x).max()  # <2>
+    step = 0.65 / np.sqrt(8 + np.hypot(nu, x).max(initial=0))  # <1>
+    end = np.arccosh(1 + (45 + 2 * abs(nu)) / x).max(initial=0)  # <2>
     t = np.arange(step, end + step, step)
     nu_t, decay = nu[..., None] * t, x[..., None] * np.cosh(t)  # <3>
     terms = np.exp(nu_t - decay) + (-1) ** m * np.exp(-nu_t - decay)
-    return np.asarray(terms @ t**m * step / 2, x.dtype)
+    return np.asarray(terms @ t**m * step / 2)
 
 
 # endregion

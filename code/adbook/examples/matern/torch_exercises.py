@@ -6,6 +6,8 @@ import torch
 from scipy import special
 from torch import Tensor
 
+from adbook.examples.common.torch_plumbing import floating
+
 __all__: list[str] = []
 
 
@@ -13,7 +15,8 @@ __all__: list[str] = []
 class Airy(torch.autograd.Function):
     @staticmethod
     def forward(x: Tensor) -> tuple:
-        pair = special.airy(x.numpy(force=True))[:2]
+        (x,) = floating(x)
+        pair = special.airy(x.cpu().double().numpy(force=True))[:2]
         return tuple(torch.tensor(v).to(x) for v in pair)
 
     @staticmethod

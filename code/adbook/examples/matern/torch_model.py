@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor
-from torch.distributions import MultivariateNormal
 
 from adbook.examples.matern.torch_rules import matern_correlation
+from adbook.examples.matrices.torch_rules import gaussian_log_density
 
 
 # region likelihood
@@ -20,10 +20,9 @@ def log_likelihood(
     """Return the log-likelihood of z, whose distances are `d[index]`."""
     mean, variance, phi, nu, nugget = theta
     r = correlation(nu, d / phi)
-    covariance = (variance * r)[index] + torch.diag(nugget.expand(len(z)))
-    means = mean.expand(len(z))
-    law = MultivariateNormal(means, covariance, validate_args=False)
-    return law.log_prob(z)
+    spatial = (variance * r).index_select(0, index.flatten()).view_as(index)
+    covariance = spatial + torch.diag(nugget.expand(len(index)))
+    return gaussian_log_density(z - mean, covariance)
 
 
 # endregion

@@ -1,14 +1,19 @@
 """Bessel's K and the Matérn correlation in PyTorch, tuned."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from types import SimpleNamespace
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.autograd import forward_ad
 
+from adbook.examples.common.torch_plumbing import (
+    at_least_float32,
+    floating,
+    in_float64,
+    nestable,
+    require,
+)
 from adbook.examples.matern._tables import (
     BLOCK,
     Operations,
@@ -16,27 +21,28 @@ from adbook.examples.matern._tables import (
     row,
     tabulate,
 )
-from adbook.examples.matern.torch_precision import widen
 
 __all__ = ["bessel_k", "matern_correlation"]
 
+ENTRIES = 2**20  # in one block of the shared matrix, if BLOCK nodes fit
 
-def _sum_blocks(f: Callable, step: Tensor, count: Tensor) -> Tensor:
-    nodes = torch.arange(int(count) * BLOCK).to(step) + 0.5
-    first, *others = (nodes * step).split(BLOCK)
+
+def _sum_blocks(size: int, f: Callable, step: Tensor, count: Tensor) -> Tensor:
+    nodes = torch.arange(int(count)).to(step) + 0.5
+    first, *others = (nodes * step).split(max(BLOCK, ENTRIES // size))
     return sum(map(f, others), f(first))
-
-
-_OPERATIONS = Operations(torch, torch.lgamma, torch.digamma, _sum_blocks)
 
 
 # An operator, so that vmap and the compiler need not see the loop, whose
 # length depends on the data. It is never differentiated.
 @torch.library.custom_op("adbook::matern_table", mutates_args=())
 def _tabulate(name: str, nu: Tensor, x: Tensor) -> Tensor:
-    if nu.numel() == 0 or x.numel() == 0:
+    size = torch.broadcast_tensors(nu, x)[0].numel()
+    if size == 0:
         return _empty_table(name, nu, x)
-    table = tabulate(_OPERATIONS, name, widen(nu), widen(x))
+    loop = partial(_sum_blocks, size)
+    ops = Operations(torch, torch.lgamma, torch.digamma, torch.exp2_, loop)
+    table = tabulate(ops, name, in_float64(nu), in_float64(x))
     return table.to(x.dtype).to(x.device).contiguous()
 
 
@@ -59,6 +65,7 @@ _tabulate.register_vmap(_batched_table)
 
 
 # region entry
+@nestable
 class Entry(torch.autograd.Function):
     generate_vmap_rule = True
 
@@ -91,44 +98,16 @@ class Entry(torch.autograd.Function):
 # endregion
 
 
-# region nesting
-def without_tangent(v: Tensor) -> Tensor:
-    return forward_ad.unpack_dual(v).primal
-
-
-def allow_nesting(rule: Any) -> None:
-    """Let forward mode differentiate the rule's own `jvp`."""
-    jvp = rule.jvp
-
-    def nested(ctx: Any, *tangents: Tensor) -> Tensor:
-        with forward_ad._set_fwd_grad_enabled(True):  # <1>
-            saved = [without_tangent(v) for v in ctx.saved_tensors]  # <2>
-            bare = SimpleNamespace(i=ctx.i, j=ctx.j, saved_tensors=saved)
-            return jvp(bare, *tangents)
-
-    rule.jvp = staticmethod(nested)
-
-
-allow_nesting(Entry)
-# endregion
-
-
 @torch.compiler.allow_in_graph
 def _look_up(table: Tensor, nu: Tensor, x: Tensor) -> Tensor:
     return Entry.apply(0, 0, table, *torch.broadcast_tensors(nu, x))
 
 
 def _evaluate(name: str, nu: Tensor | float, x: Tensor | float) -> Tensor:
-    like = next((v for v in (x, nu) if isinstance(v, Tensor)), None)
-    device = None if like is None else like.device
-    dtype = (nu * x * torch.ones((), dtype=torch.bool) * 1.0).dtype
-    if dtype.is_complex:
-        raise TypeError(f"{name} got {dtype}: give it real numbers.")
-    nu, x = (torch.as_tensor(v, dtype=dtype, device=device) for v in (nu, x))
-    if not torch.compiler.is_compiling():
-        with suppress(RuntimeError):  # vmap cannot branch on a value
-            require_domain(name, nu, x)
-    return _look_up(_tabulate(name, nu.detach(), x.detach()), nu, x)
+    nu, x = floating(nu, x)
+    dtype, nu, x = x.dtype, at_least_float32(nu), at_least_float32(x)
+    require_domain(require, name, nu, x)
+    return _look_up(_tabulate(name, nu.detach(), x.detach()), nu, x).to(dtype)
 
 
 def bessel_k(nu: Tensor | float, x: Tensor | float) -> Tensor:

@@ -1,13 +1,11 @@
-"""SciPy's K wrapped for PyTorch: the first version, before tuning.
-
-Nested forward mode gives 0 through it, as through any plain `Function`.
-"""
+"""SciPy's K wrapped for PyTorch: the first version, before tuning."""
 
 from typing import Any
 
 import torch
 from torch import Tensor
 
+from adbook.examples.common.torch_plumbing import floating, nestable
 from adbook.examples.matern.reference import k_derivative
 from adbook.examples.matern.torch_precision import in_float64
 
@@ -18,11 +16,12 @@ def slopes(m: int, nu: Tensor, x: Tensor) -> tuple[Tensor, Tensor]:  # <1>
     return ScipyK.apply(m + 1, nu, x), in_x
 
 
+@nestable
 class ScipyK(torch.autograd.Function):
     @staticmethod
     def forward(m: int, nu: Tensor, x: Tensor) -> Tensor:
-        y = k_derivative(m, nu.numpy(force=True), x.numpy(force=True))  # <2>
-        return torch.from_numpy(y).to(x)
+        arrays = (v.cpu().double().numpy(force=True) for v in (nu, x))  # <2>
+        return torch.from_numpy(k_derivative(m, *arrays)).to(x)
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple, y: Tensor) -> None:
@@ -53,8 +52,7 @@ class ScipyK(torch.autograd.Function):
 
 def scipy_k(nu: Tensor, x: Tensor) -> Tensor:  # <4>
     """Return K of order nu at x, computed by SciPy."""
-    dtype = (nu * x * 1.0).dtype
-    return ScipyK.apply(0, *torch.broadcast_tensors(nu.to(dtype), x.to(dtype)))
+    return ScipyK.apply(0, *torch.broadcast_tensors(*floating(nu, x)))
 
 
 # endregion
@@ -66,7 +64,8 @@ def scipy_correlation(nu: Tensor, u: Tensor) -> Tensor:
     """Return the Matérn correlation from `scipy_k`, in its domain or at 0."""
     safe = torch.where(u == 0, 1.0, u)
     scale = 2 * torch.exp(nu * torch.log(safe / 2) - torch.lgamma(nu))
-    return torch.where(u == 0, 1.0, scale * scipy_k(nu, safe))
+    near_zero = 1 - u**2 / (4 * torch.where(nu > 1, nu - 1, torch.inf))
+    return torch.where(u == 0, near_zero, scale * scipy_k(nu, safe))
 
 
 # endregion
