@@ -9,16 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from adbook.examples.contract import Case
+from adbook.examples.contract import Case, Refusal
 from adbook.examples.sampling.quantiles import quantiles
 
 
 def at_quantiles(f: Callable, xp: Any, kappa: Any) -> Any:
+    real = kappa * 1.0
     if xp.__name__ == "torch":
-        return f(quantiles(xp, kappa), kappa[..., None])
+        return f(quantiles(xp, real), kappa[..., None])
     from adbook.examples.sampling.jax_quantiles import outside_quantiles
 
-    return f(outside_quantiles(kappa), kappa[..., None])
+    return f(outside_quantiles(real), kappa[..., None])
 
 
 CASES = [
@@ -27,6 +28,17 @@ CASES = [
         (np.array([0.4, 6.0]),),
         value=lambda kappa: quantiles(np, kappa),
         wrap=at_quantiles,
+        hard={"flat and sharp": (np.array([1e-3, 1e4]),)},
         jit=True,
     )
+]
+
+REFUSALS = [
+    Refusal(
+        "von_mises",
+        (np.array([1.0, bad]), np.array([0.5, -0.2])),
+        "finite and >= 0",
+        wrap=lambda f, xp, kappa, draws: f(draws, kappa),
+    )
+    for bad in (-1.0, np.inf)
 ]

@@ -1,14 +1,18 @@
 """Von Mises draws in JAX, differentiated implicitly."""
 
-from contextlib import suppress
 from typing import Any
 
 import jax
 import jax.numpy as jnp
 from jax import Array
 
+from adbook.examples.common.jax_plumbing import (
+    at_least_float32,
+    floating,
+    require,
+)
 from adbook.examples.sampling.jax_slope import slope
-from adbook.examples.sampling.messages import CONCENTRATION, REAL, SHAPES
+from adbook.examples.sampling.messages import CONCENTRATION, SHAPES
 
 __all__ = ["von_mises"]
 
@@ -32,11 +36,9 @@ def attach_jvp(primals: tuple, tangents: tuple) -> tuple:
 def as_arrays(draws: Any, kappa: Any) -> tuple[Array, Array]:
     """Give both the dtype of those that are already floating JAX arrays."""
     given = [v for v in (draws, kappa) if isinstance(v, Array)]
-    both = jnp.asarray(draws), jnp.asarray(kappa)
-    if any(map(jnp.iscomplexobj, both)):
-        raise TypeError(REAL)
     given = [v for v in given if jnp.issubdtype(v.dtype, jnp.floating)]
-    dtype = jnp.result_type(*(given or both), 1.0)
+    both = floating(draws, kappa)
+    dtype = jnp.result_type(*(given or both))
     draws, kappa = (v.astype(dtype) for v in both)
     sizes = zip(draws.shape[::-1], kappa.shape[::-1], strict=False)
     if any(a != b and a != 1 and b != 1 for a, b in sizes):
@@ -60,10 +62,7 @@ def von_mises(draws: Any, concentration: Any) -> Array:
             `jit` or `vmap`, the value and its derivatives are NaN instead.
     """
     draws, kappa = as_arrays(draws, concentration)
+    fixed = jax.lax.stop_gradient(draws)
+    z = attach(at_least_float32(fixed), at_least_float32(kappa))
     valid = (kappa >= 0) & jnp.isfinite(kappa)
-    with suppress(jax.errors.ConcretizationTypeError):
-        if not valid.all():
-            raise ValueError(CONCENTRATION)
-    wide = jnp.promote_types(draws.dtype, jnp.float32)
-    z = attach(jax.lax.stop_gradient(draws).astype(wide), kappa.astype(wide))
-    return (z * jnp.where(valid, 1, jnp.nan)).astype(draws.dtype)
+    return require(valid.all(), z, CONCENTRATION).astype(draws.dtype)

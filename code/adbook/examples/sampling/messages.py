@@ -1,6 +1,5 @@
 """What both frameworks say of bad input."""
 
-REAL = "von_mises takes real angles and concentrations, not complex numbers."
 SHAPES = (
     "draws has the shape {} and concentration {}, which do not broadcast. "
     "Put the axis of the repeated draws first."

@@ -1,20 +1,25 @@
 """Von Mises draws in PyTorch, differentiated implicitly."""
 
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from adbook.examples.matrices.torch_nesting import nestable
-from adbook.examples.sampling.messages import CONCENTRATION, REAL, SHAPES
+from adbook.examples.common.torch_plumbing import (
+    at_least_float32,
+    floating,
+    nestable,
+    require,
+)
+from adbook.examples.sampling.messages import CONCENTRATION, SHAPES
 from adbook.examples.sampling.torch_slope import slope
 
 __all__ = ["von_mises"]
 
 
 # region rule
+@nestable
 class Attach(torch.autograd.Function):
     generate_vmap_rule = True
 
@@ -39,7 +44,6 @@ class Attach(torch.autograd.Function):
 
 # endregion
 
-nestable(Attach)
 torch.compiler.allow_in_graph(Attach)
 
 
@@ -47,17 +51,13 @@ def as_tensors(draws: Any, kappa: Any) -> tuple[Tensor, Tensor]:
     """Give both the dtype and device of those that are already tensors."""
     given = [v for v in (kappa, draws) if isinstance(v, Tensor)]
     device = given[0].device if given else None
-    draws, kappa = (  # PyTorch refuses NumPy's negative strides
+    both = [  # PyTorch refuses NumPy's negative strides
         v.copy() if isinstance(v, np.ndarray) else v for v in (draws, kappa)
-    )
-    both = torch.as_tensor(draws), torch.as_tensor(kappa)
-    if any(v.is_complex() for v in both):
-        raise TypeError(REAL)
-    kinds = [v.dtype for v in given if v.is_floating_point()]
-    kinds = kinds or [v.dtype for v in both if v.is_floating_point()]
-    kinds = kinds or [torch.get_default_dtype()]
-    dtype = torch.promote_types(kinds[0], kinds[-1])
-    draws, kappa = (torch.as_tensor(v, dtype=dtype) for v in (draws, kappa))
+    ]
+    real = [floating(v)[0] for v in both]
+    given = [v for v in given if v.is_floating_point()]
+    dtype = floating(*(given or real))[0].dtype
+    draws, kappa = (torch.as_tensor(v, dtype=dtype) for v in both)
     sizes = zip(draws.shape[::-1], kappa.shape[::-1], strict=False)
     if any(a != b and a != 1 and b != 1 for a, b in sizes):
         raise ValueError(SHAPES.format(tuple(draws.shape), tuple(kappa.shape)))
@@ -81,11 +81,6 @@ def von_mises(draws: Any, concentration: Any) -> Tensor:
             instead.
     """
     draws, kappa = as_tensors(draws, concentration)
+    z = Attach.apply(at_least_float32(draws.detach()), at_least_float32(kappa))
     valid = (kappa >= 0) & kappa.isfinite()
-    if not torch.compiler.is_compiling():
-        with suppress(RuntimeError):  # vmap cannot branch on a value
-            if not valid.all():
-                raise ValueError(CONCENTRATION)
-    wide = torch.promote_types(draws.dtype, torch.float32)
-    z = Attach.apply(draws.detach().to(wide), kappa.to(wide))
-    return z.to(draws.dtype) * torch.ones_like(kappa).where(valid, torch.nan)
+    return require(valid.all(), z, CONCENTRATION).to(draws.dtype)
