@@ -79,13 +79,13 @@ def test_an_unstable_matrix_is_refused(framework, rules, a):
 
 def test_bad_arguments_are_named(framework, rules):
     eye = framework.array(np.eye(2) / 2)
-    integers = framework.array(np.eye(2, dtype=int))
+    half = framework.array(np.eye(2) / 2, "float16")
     with pytest.raises(TypeError, match="float32 or float64"):
-        rules.solve_lyapunov(integers, integers)
+        rules.solve_lyapunov(half, half)
     with pytest.raises(ValueError, match="shape"):
         rules.solve_lyapunov(eye, eye[0])
     with pytest.raises(TypeError, match="start"):
-        rules.fixed_point(affine, (0.5, eye), integers)
+        rules.fixed_point(affine, (0.5, eye), half)
     with pytest.raises(ValueError, match="shape and dtype of start"):
         rules.fixed_point(affine, (0.5, eye), eye[0])
     with pytest.raises(ValueError, match="tolerance"):
@@ -111,6 +111,29 @@ def test_each_vector_of_a_batch_is_solved_at_its_own_scale(
 
     found = quick(framework.vmap(products))(framework.array(vectors, dtype))
     close(found, [vectors / [1, 0.4]] * 3, 0, error)
+
+
+def test_a_slow_small_entry_converges_beside_a_large_one(
+    framework, rules, quick, close
+):
+    rates, b, weights = (
+        framework.array(x, "float32")
+        for x in ([0.1, 0.95], [9e3, 0.001], [1e6, 1])
+    )
+
+    def f(b):
+        return rules.fixed_point(affine, (rates, b), 0 * b)
+
+    def products(b):
+        z, pull = framework.vjp(f, b)
+        return z, pull(weights)[0]
+
+    expected = np.array([1e4, 0.02]), np.array([1e6 / 0.9, 20])
+    close(quick(products)(b), expected, 0, 1e-5)
+
+
+def test_an_integer_start_takes_the_dtype_of_params(framework, rules, close):
+    close(rules.fixed_point(affine, (0.5, framework.array(0.1)), 0), 0.2)
 
 
 def test_a_fixed_point_at_zero_is_found(framework, rules, close):
@@ -236,6 +259,15 @@ def test_torch_passes_its_own_checks(framework, rules):
     w = framework.array([0.3]).requires_grad_()
     assert torch.autograd.gradcheck(f, w, check_forward_ad=True)
     assert torch.autograd.gradgradcheck(f, w, check_fwd_over_rev=True)
+
+
+def test_the_scalar_root_has_no_residual_at_any_scale(framework, close):
+    module = framework.module("implicit", "root")
+    root = module.root if framework.name == "jax" else module.Root.apply
+    theta = np.array([0, 1e-300, -1e-9, 3, -1e40, 1e308])
+    z = root(framework.array(theta))
+    close(z**3 + z, theta, 0, 1e-14)
+    close(root(framework.array(10)), 2.0, 1e-6)
 
 
 def test_the_scalar_root_passes_the_checker(framework):

@@ -13,18 +13,18 @@ adbook.examples.implicit.*.fixed_point:
     un dictionnaire de tableaux. Les dérivées viennent d'une seconde itération,
     qui ne forme aucune jacobienne.
 
-    Chaque itération s'arrête quand aucun coefficient ne bouge de plus de
-    `tolerance` fois le plus grand d'entre eux : par défaut `3e-6` en float32,
-    `3e-13` en float64. Si `step` contracte d'un facteur r, l'erreur est de
-    l'ordre de `tolerance` / (1 - r). Donnez aux coefficients de z des échelles
-    comparables.
+    Chaque itération se poursuit jusqu'à ce que l'erreur de chaque coefficient,
+    mesurée à l'aide d'une copie déplacée de z, soit inférieure à `tolerance`
+    fois ce coefficient, ou fois les termes qui s'y compensent : par défaut
+    `3e-6` en float32, `3e-13` en float64. Les arrondis ajoutent environ
+    eps / (1 - r) si `step` contracte d'un facteur r. L'itération dispose de
+    `max_iterations` pas pour ralentir, et d'à peu près autant pour le contrôle.
 
     PyTorch : une itération qui ne converge pas lève une `ValueError`. Les
     tenseurs que `step` capture sont dérivés eux aussi ; si c'est impossible,
     par exemple pour l'argument direct d'une autre `Function`, une `ValueError`
     demande de le passer dans `params`. `torch.compile` interrompt son graphe
-    le temps de l'appel. N'imbriquez pas le mode direct : `jacfwd(jacfwd(f))`
-    est faux, alors que `hessian(f)` est juste.
+    le temps de l'appel.
 
     JAX : une itération qui ne converge pas lève une `ValueError`, ou donne NaN
     sous `jit` et `vmap`, et dans une dérivée. Les tableaux que `step` capture
@@ -35,12 +35,15 @@ adbook.examples.implicit.*.solve_lyapunov:
   text: |
     Renvoie le P tel que P = A P Aᵀ + Q ; SciPy résout chaque système.
 
-    `a` et `q` ont la forme (n, n) et le même type, float32 ou float64. `q`
-    n'a pas à être symétrique. S'il n'est pas fini, le résultat est NaN.
+    `a` et `q` ont la forme (n, n), en float32, en float64 ou en entiers. `q`
+    n'a pas à être symétrique. S'il n'est pas fini, le résultat est NaN. Chaque
+    solution est corrigée par son résidu, et contrôlée coefficient par
+    coefficient.
 
-    PyTorch : une valeur propre de `a` de module 1 ou plus lève une
-    `ValueError`. N'imbriquez pas le mode direct : `jacfwd(jacfwd(f))` est
-    faux, alors que `hessian(f)` est juste.
+    PyTorch : si `a` a une valeur propre de module 1 ou plus, ou si son
+    conditionnement ne permet pas d'obtenir six chiffres, la fonction lève une
+    `ValueError`.
 
-    JAX : une valeur propre de `a` de module 1 ou plus lève une `ValueError`,
-    ou donne NaN sous `jit` et `vmap`, dans la valeur et les dérivées.
+    JAX : si `a` a une valeur propre de module 1 ou plus, ou si son
+    conditionnement ne permet pas d'obtenir six chiffres, la fonction lève une
+    `ValueError`, ou donne NaN sous `jit` et `vmap`, et dans une dérivée.

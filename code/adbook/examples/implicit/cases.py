@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from adbook.examples.contract import Case, normal
+from adbook.examples.contract import Case, Refusal, normal
 
 
 def by_kronecker(a: np.ndarray, q: np.ndarray) -> np.ndarray:
@@ -22,9 +22,14 @@ def repeat(step: Callable, params: Any, z: np.ndarray) -> np.ndarray:
 
 def equilibrium(f: Callable, xp: Any, w: Any, b: Any) -> Any:
     def step(z: Any, params: dict) -> Any:
-        return xp.tanh(params["w"] @ z / 8 + params["b"])
+        product = (params["w"] * z[..., None, :]).sum(-1)
+        return xp.tanh(product / 8 + params["b"])
 
     return f(step, {"w": w, "b": b}, xp.zeros_like(b))
+
+
+def affine(f: Callable, xp: Any, rate: Any, b: Any, start: Any) -> Any:
+    return f(lambda z, p: p[0] * z + p[1], (rate, b), start, max_iterations=50)
 
 
 A, Q = normal((2, 2), (2, 2))
@@ -33,6 +38,7 @@ CASES = [
         "solve_lyapunov",
         (A / 2, Q),
         value=by_kronecker,
+        hard={"mixed scales": (np.diag([0.5, -0.9]), Q * [1e2, 1e-20])},
     ),
     Case(
         "fixed_point",
@@ -40,7 +46,24 @@ CASES = [
         value=lambda w, b: equilibrium(repeat, np, w, b),
         wrap=equilibrium,
         jit=True,
+        hard={"mixed scales": (np.diag([0.5, 5]), np.array([1, 1e-20]))},
         # The checker compiles with fullgraph=True, which the loop rules out.
         unsupported={"torch": ("jit",)},
+    ),
+]
+
+# Stable, but with the eigenvalue 0.97 six times over.
+CLUSTERED = np.vstack([-np.poly([0.97] * 6)[1:], np.eye(5, 6)])
+REFUSALS = [
+    Refusal("solve_lyapunov", (CLUSTERED, np.eye(6)), "ill-conditioned"),
+    # z + 1 has no fixed point, though from 1e8 on float32 rounds it to z.
+    *(
+        Refusal(
+            "fixed_point",
+            tuple(np.float32([[1], [1], [start]])),
+            "did not converge",
+            affine,
+        )
+        for start in (1e6, 1e8)
     ),
 ]

@@ -8,12 +8,15 @@ __all__: list[str] = []
 
 UNSTABLE = (
     "a must be finite and stable, with every eigenvalue of modulus below 1: "
-    "otherwise the process has no stationary covariance."
+    "otherwise the process has no stationary covariance. If a is stable, the "
+    "equation is too ill-conditioned to solve: move the eigenvalues away "
+    "from the unit circle, or change the basis."
 )
 DIVERGED = (
     "The iteration for the fixed point, or for its derivative, did not "
-    "converge. Make step a contraction near the solution, for instance by "
-    "damping it, or raise max_iterations or tolerance."
+    "converge. Make step a contraction near the solution: damp it if it "
+    "overshoots, and normalise z if the solution is not unique. If it "
+    "contracts slowly, raise max_iterations or tolerance, or use float64."
 )
 CAPTURED = (
     "step captures a differentiated or batched tensor in a way that "
@@ -32,8 +35,6 @@ def precision(dtype: Any, name: str) -> float:
 
 def check_matrices(a: Any, q: Any) -> None:
     precision(a.dtype, "a and q")
-    if a.dtype != q.dtype:
-        raise TypeError("Give a and q the same dtype, float32 or float64.")
     if a.ndim != 2 or not a.shape == q.shape == a.shape[::-1] or not len(a):
         raise ValueError(
             "Give a and q one shape (n, n), with n ≥ 1. For a batch, use vmap."

@@ -14,7 +14,8 @@ def bisect(theta: Array) -> Array:
         below = z**3 + z < theta
         return jnp.where(below, z, low), jnp.where(below, high, z)
 
-    return jax.lax.fori_loop(0, 100, halve, (-abs(theta), abs(theta)))[1]
+    bound = jnp.minimum(abs(theta), 2 * abs(jnp.cbrt(theta)))
+    return jax.lax.fori_loop(0, 100, halve, (-bound, bound))[1]
 
 
 @jax.custom_jvp

@@ -9,6 +9,7 @@ import jax.numpy as jnp
 from jax import Array, lax
 from jax.typing import ArrayLike
 
+from adbook.examples.common.jax_plumbing import floating, require
 from adbook.examples.implicit.inputs import (
     DIVERGED,
     UNSTABLE,
@@ -16,6 +17,7 @@ from adbook.examples.implicit.inputs import (
     check_step,
     settle_tolerance,
 )
+from adbook.examples.implicit.iteration import Iteration
 from adbook.examples.implicit.outside import scipy_solve
 
 __all__ = ["fixed_point", "solve_lyapunov"]
@@ -45,20 +47,10 @@ def lyapunov(a: Array, q: Array) -> Array:
 def iterate(
     update: Callable, start: Array, tolerance: float, limit: int
 ) -> Array:
-    """Repeat z = update(z) until it settles; give NaN if it does not."""
-    # Without a floor, no relative test could accept a limit of zero.
-    floor = jnp.finfo(start.dtype).eps * abs(start).max()
-
-    def advance(state: tuple) -> tuple:
-        z, count, _ = state
-        new = update(z)
-        size = jnp.maximum(abs(new).max(), floor)
-        return new, count + 1, abs(new - z).max() > tolerance * size
-
-    z, _, moving = lax.while_loop(
-        lambda state: state[2] & (state[1] < limit), advance, (start, 0, True)
-    )
-    return jnp.where(~moving & jnp.isfinite(z).all(), z, jnp.nan)
+    """Repeat z = update(z) until it converges, or give NaN."""
+    iteration = Iteration(jnp, lax.while_loop, update, tolerance, limit)
+    z, converged = iteration.run(start)
+    return jnp.where(converged, z, jnp.nan)
 
 
 # region fixed
@@ -84,13 +76,6 @@ def implicit(
 # endregion
 
 
-def require(ok: Array, x: Array, message: str) -> Array:
-    """Raise if possible; otherwise put NaN in x and in its derivatives."""
-    if not isinstance(ok, jax.core.Tracer) and not ok:
-        raise ValueError(message)
-    return x * jnp.where(ok, 1, jnp.nan).astype(x.dtype)
-
-
 def fixed_point(
     step: Callable,
     params: Any,
@@ -105,16 +90,20 @@ def fixed_point(
     and dtype of `start`. `params` is an array, or a tuple or dict of arrays.
     Derivatives come from a second iteration, which forms no Jacobian.
 
-    Each iteration stops when no entry moves by more than `tolerance` times
-    the largest entry: by default 3e-6 in float32, 3e-13 in float64. If `step`
-    contracts by a factor r, the error is about `tolerance` / (1 - r). Give
-    the entries of z comparable scales.
+    Each iteration goes on until the error of every entry, as a displaced copy
+    of z measures it, is below `tolerance` times that entry, or times the terms
+    that cancel in it: by default 3e-6 in float32, 3e-13 in float64. Rounding
+    adds about eps / (1 - r) if `step` contracts by a factor r. The iteration
+    has `max_iterations` steps to slow down, and about as many to be checked.
 
     An iteration that does not converge raises ValueError, or gives NaN under
     `jit` and `vmap`, and in a derivative. Arrays that `step` captures are
     differentiated too. Outside `jit`, each call compiles its loops anew.
     """
     start = jnp.asarray(start)
+    if not jnp.issubdtype(start.dtype, jnp.inexact):
+        arrays = [x for x in jax.tree.leaves(params) if hasattr(x, "dtype")]
+        start = floating(start, *arrays)[0]
     tolerance = settle_tolerance(start, tolerance, max_iterations)
     check_step(start, jax.eval_shape(lambda z: step(z, params), start))
     solve = partial(iterate, tolerance=tolerance, limit=max_iterations)
@@ -125,13 +114,15 @@ def fixed_point(
 def solve_lyapunov(a: ArrayLike, q: ArrayLike) -> Array:
     """Return the P such that P = A P Aᵀ + Q, with SciPy doing every solve.
 
-    `a` and `q` have the shape (n, n) and one dtype, float32 or float64. `q`
-    need not be symmetric. If it is not finite, the result is NaN.
+    `a` and `q` have the shape (n, n), in float32, float64 or integers. `q`
+    need not be symmetric. If it is not finite, the result is NaN. Each solve
+    is corrected by its residual, and judged entry by entry.
 
-    An `a` with an eigenvalue of modulus 1 or more raises ValueError, or gives
-    NaN under `jit` and `vmap`, in value and derivatives.
+    An `a` with an eigenvalue of modulus 1 or more, or so ill-conditioned that
+    six digits are out of reach, raises ValueError, or gives NaN under `jit`
+    and `vmap`, and in a derivative.
     """
-    a, q = jnp.asarray(a), jnp.asarray(q)
+    a, q = floating(a, q)
     check_matrices(a, q)
     p = lyapunov(a, q)
     return require(~jnp.isnan(p).any() | ~jnp.isfinite(q).all(), p, UNSTABLE)

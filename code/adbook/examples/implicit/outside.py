@@ -3,6 +3,8 @@
 import numpy as np
 from scipy.linalg import solve_discrete_lyapunov
 
+from adbook.examples.implicit.refinement import refined
+
 
 # region solve
 def is_stable(a: np.ndarray) -> bool:
@@ -15,7 +17,7 @@ def scipy_solve(a: np.ndarray, q: np.ndarray) -> np.ndarray:
     a, q = np.asarray(a), np.asarray(q)
     if not (is_stable(a) and np.isfinite(q).all()):
         return np.full(q.shape, np.nan, q.dtype)
-    p = solve_discrete_lyapunov(a.astype(float), q.astype(float))
+    p = refined(solve_discrete_lyapunov, a.astype(float), q.astype(float))
     return np.ascontiguousarray(p, q.dtype)
 
 

@@ -1,4 +1,4 @@
-"""Turn all that `step` depends on into arguments, which a Function follows."""
+"""Make the tensors that `step` captures into arguments of a Function."""
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
@@ -8,82 +8,89 @@ import torch
 from torch import Tensor
 from torch.autograd.forward_ad import unpack_dual
 from torch.overrides import TorchFunctionMode
-from torch.utils._pytree import tree_flatten, tree_map_only, tree_unflatten
 
+from adbook.examples.common.torch_plumbing import (
+    in_float64,
+    tree_flatten,
+    tree_map_only,
+    tree_unflatten,
+)
 from adbook.examples.implicit.inputs import CAPTURED, check_step
 
 
-class Swap(TorchFunctionMode):
-    """Passes each tensor through `swap` as it enters a PyTorch operation."""
+class ReplaceTensors(TorchFunctionMode):
+    """Applies `replace` to each tensor that a PyTorch operation receives."""
 
-    def __init__(self, swap: Callable) -> None:
-        self.swap = swap
+    def __init__(self, replace: Callable) -> None:
+        self.replace = replace
 
     def __torch_function__(
         self, f: Callable, types: Any, args: tuple = (), kwargs: Any = None
     ) -> Any:
-        args, kwargs = tree_map_only(Tensor, self.swap, (args, kwargs or {}))
+        args, kwargs = tree_map_only(
+            Tensor, self.replace, (args, kwargs or {})
+        )
         return f(*args, **kwargs)
 
 
-def is_followed(x: Tensor) -> bool:
-    """Whether autograd, or a transformation of torch.func, follows x."""
+def is_tracked(x: Tensor) -> bool:
+    """Say whether x is being differentiated or batched."""
     wrapped = torch.func.debug_unwrap(x) is not x
     return wrapped or x.requires_grad or unpack_dual(x).tangent is not None
 
 
-def captured(step: Callable, z: Tensor, params: Any) -> list[Tensor]:
-    """Find the tensors that two calls share, although their inputs differ."""
+def captured_tensors(step: Callable, z: Tensor, params: Any) -> list[Tensor]:
+    """Return the tracked tensors that `step` uses without receiving them.
 
-    def used() -> dict[int, Tensor]:
+    They are those that two calls share, although their arguments are copies.
+    """
+
+    def tensors_used() -> dict[int, Tensor]:
         seen: dict[int, Tensor] = {}
         copies = tree_map_only(Tensor, torch.clone, (z, params))
-        with Swap(lambda x: seen.setdefault(id(x), x)):
+        with ReplaceTensors(lambda x: seen.setdefault(id(x), x)):
             result = step(*copies)
         check_step(z, result)
         return seen
 
-    first, second = used(), used()
-    return [x for key, x in first.items() if key in second and is_followed(x)]
+    first, second = tensors_used(), tensors_used()
+    return [x for key, x in first.items() if key in second and is_tracked(x)]
 
 
-def widen(x: Tensor) -> Tensor:
-    """Return x in float64: on its device if possible, else on the CPU."""
-    try:
-        return x.double()
-    except TypeError:  # how Apple's GPUs refuse it
-        return x.cpu().double()
-
-
-def flatten(step: Callable, z: Tensor, params: Any) -> tuple[Callable, list]:
+def with_explicit_tensors(
+    step: Callable, z: Tensor, params: Any
+) -> tuple[Callable, list]:
     """Return a step(z, *tensors) that captures nothing, and its tensors."""
     leaves, structure = tree_flatten(params)
-    hidden = captured(step, z, params)
-    count, leaves = len(leaves), leaves + hidden
+    captured = captured_tensors(step, z, params)
+    count, leaves = len(leaves), leaves + captured
     tensors = {i: x for i, x in enumerate(leaves) if isinstance(x, Tensor)}
     # vjp refuses integers and booleans, so they travel as floats.
-    exact = {
+    integers = {
         i: (x.dtype, x.device)
         for i, x in tensors.items()
         if not (x.is_floating_point() or x.is_complex())
     }
 
-    def flat_step(z: Tensor, *values: Tensor) -> Tensor:
+    def explicit_step(z: Tensor, *values: Tensor) -> Tensor:
         # A fresh object each, so that no argument is taken for a capture.
         z, new = z.view_as(z), list(leaves)
         for i, x in zip(tensors, values, strict=True):
-            dtype, device = exact.get(i, (x.dtype, x.device))
+            dtype, device = integers.get(i, (x.dtype, x.device))
             new[i] = x.to(dtype).to(device).view_as(x)
-        swaps = dict(zip(map(id, hidden), new[count:], strict=True))
-        with Swap(lambda x: swaps.get(id(x), x)) if swaps else nullcontext():
+        by_id = dict(zip(map(id, captured), new[count:], strict=True))
+        replacing = ReplaceTensors(lambda x: by_id.get(id(x), x))
+        with replacing if captured else nullcontext():
             return step(z, tree_unflatten(new[:count], structure))
 
-    flat = [widen(x) if i in exact else x for i, x in tensors.items()]
-    return flat_step, flat
+    values = [
+        in_float64(x) if i in integers else x for i, x in tensors.items()
+    ]
+    return explicit_step, values
 
 
-class FirstExample(torch.autograd.Function):
-    """The identity, but under vmap the first example, no longer batched."""
+class FirstOfBatch(torch.autograd.Function):
+    """Returns x, or under `vmap` the first member of its batch."""
 
     @staticmethod
     def forward(x: Tensor) -> Tensor:
@@ -95,11 +102,11 @@ class FirstExample(torch.autograd.Function):
 
     @staticmethod
     def vmap(info: Any, in_dims: tuple, x: Tensor) -> tuple:
-        return FirstExample.apply(x.select(in_dims[0], 0)), None
+        return FirstOfBatch.apply(x.select(in_dims[0], 0)), None
 
 
-class Constant(torch.autograd.Function):
-    """Raises if any enclosing transformation is following its input."""
+class RequireConstant(torch.autograd.Function):
+    """Returns x, and raises if x is being differentiated or batched."""
 
     @staticmethod
     def forward(x: Tensor) -> Tensor:
@@ -120,6 +127,6 @@ class Constant(torch.autograd.Function):
 
 
 def refuse_captures(step: Callable, z: Tensor, params: Sequence) -> None:
-    """Catch what `flatten` missed: of constants, step must be constant."""
-    z, *params = (FirstExample.apply(x.detach()) for x in (z, *params))
-    Constant.apply(step(z, *params))
+    """Raise if `step` depends on a tracked tensor outside its arguments."""
+    z, *params = (FirstOfBatch.apply(x.detach()) for x in (z, *params))
+    RequireConstant.apply(step(z, *params))

@@ -25,7 +25,7 @@ def huber_mean(y: Tensor, c: float = 300.0) -> Tensor:
     def step(z: Tensor, y: Tensor) -> Tensor:
         return z + (y - z).clamp(-c, c).mean()
 
-    return fixed_point(step, y, y.mean())
+    return fixed_point(step, y, y.sum() / y.numel())
 
 
 # endregion

@@ -5,10 +5,13 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from adbook.examples.common.torch_plumbing import nestable
+
 
 # region root
 def bisect(theta: Tensor) -> Tensor:
-    low, high = -theta.abs(), theta.abs()
+    bound = theta.abs().minimum(2 * theta.abs() ** (1 / 3))
+    low, high = -bound, bound
     for _ in range(100):
         z = (low + high) / 2
         below = z**3 + z < theta
@@ -16,6 +19,7 @@ def bisect(theta: Tensor) -> Tensor:
     return z
 
 
+@nestable
 class Root(torch.autograd.Function):
     generate_vmap_rule = True
 

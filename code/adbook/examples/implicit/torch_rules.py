@@ -1,20 +1,30 @@
 """A fixed point and a Lyapunov solver in PyTorch, with implicit rules."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.func import vjp, vmap
 
+from adbook.examples.common.torch_plumbing import (
+    floating,
+    looped,
+    nestable,
+    tree_leaves,
+)
 from adbook.examples.implicit.inputs import (
     UNSTABLE,
     check_matrices,
     settle_tolerance,
 )
-from adbook.examples.implicit.outside import is_stable, scipy_solve
-from adbook.examples.implicit.torch_closure import flatten, refuse_captures
-from adbook.examples.implicit.torch_loop import Iteration
+from adbook.examples.implicit.outside import scipy_solve
+from adbook.examples.implicit.torch_closure import (
+    refuse_captures,
+    with_explicit_tensors,
+)
+from adbook.examples.implicit.torch_loop import iterate
 
 __all__ = ["fixed_point", "solve_lyapunov"]
 
@@ -22,11 +32,13 @@ __all__ = ["fixed_point", "solve_lyapunov"]
 # region lyapunov
 @torch.library.custom_op("adbook::lyapunov", mutates_args=())  # <1>
 def call_scipy(a: Tensor, q: Tensor) -> Tensor:
-    if not is_stable(a.numpy(force=True)):
+    p = q.new_tensor(scipy_solve(a.numpy(force=True), q.numpy(force=True)))
+    if p.isnan().any() and q.isfinite().all():
         raise ValueError(UNSTABLE)
-    return q.new_tensor(scipy_solve(a.numpy(force=True), q.numpy(force=True)))
+    return p
 
 
+@nestable
 class Lyapunov(torch.autograd.Function):
     generate_vmap_rule = True
 
@@ -64,11 +76,7 @@ def _shape(a: Tensor, q: Tensor) -> Tensor:
 
 @call_scipy.register_vmap
 def _one_by_one(info: Any, in_dims: tuple, *args: Tensor) -> tuple:
-    rows = [
-        [x] * info.batch_size if dim is None else x.unbind(dim)
-        for x, dim in zip(args, in_dims, strict=True)
-    ]
-    return torch.stack(list(map(call_scipy, *rows))), 0
+    return looped(call_scipy, info, in_dims, *args)
 
 
 # region fixed
@@ -77,6 +85,7 @@ def push(f: Callable, primals: tuple, tangents: tuple) -> Tensor:  # <1>
     return vjp(pull, y)[1](tangents)[0]
 
 
+@nestable
 class FixedPoint(torch.autograd.Function):
     @staticmethod
     def forward(
@@ -117,7 +126,7 @@ class FixedPoint(torch.autograd.Function):
             start = start.expand(info.batch_size, *start.shape)
         start = start.movedim(in_dims[2] or 0, 0)
         step = vmap(step, (0, *in_dims[3:]))
-        return FixedPoint.apply(step, solve.batched(), start, *params), 0
+        return FixedPoint.apply(step, solve, start, *params), 0
 
 
 # endregion
@@ -138,22 +147,25 @@ def fixed_point(
     and dtype of `start`. `params` is an array, or a tuple or dict of arrays.
     Derivatives come from a second iteration, which forms no Jacobian.
 
-    Each iteration stops when no entry moves by more than `tolerance` times
-    the largest entry: by default 3e-6 in float32, 3e-13 in float64. If `step`
-    contracts by a factor r, the error is about `tolerance` / (1 - r). Give
-    the entries of z comparable scales.
+    Each iteration goes on until the error of every entry, as a displaced copy
+    of z measures it, is below `tolerance` times that entry, or times the terms
+    that cancel in it: by default 3e-6 in float32, 3e-13 in float64. Rounding
+    adds about eps / (1 - r) if `step` contracts by a factor r. The iteration
+    has `max_iterations` steps to slow down, and about as many to be checked.
 
     An iteration that does not converge raises ValueError. Tensors that `step`
     captures are differentiated too; one that cannot be, such as the direct
     argument of another `Function`, raises ValueError: pass it in `params`.
-    `torch.compile` breaks its graph at the call. Do not nest forward mode:
-    `jacfwd(jacfwd(f))` is wrong, whereas `hessian(f)` is right.
+    `torch.compile` breaks its graph at the call.
     """
     start = torch.as_tensor(start).detach()
+    if not (start.is_floating_point() or start.is_complex()):
+        arrays = [x for x in tree_leaves(params) if isinstance(x, Tensor)]
+        start = floating(start, *arrays)[0]
     tolerance = settle_tolerance(start, tolerance, max_iterations)
-    step, tensors = flatten(step, start, params)
+    step, tensors = with_explicit_tensors(step, start, params)
     refuse_captures(step, start, tensors)
-    solve = Iteration(tolerance, max_iterations)
+    solve = partial(iterate, tolerance=tolerance, limit=max_iterations)
     z = FixedPoint.apply(step, solve, start, *tensors)
     refuse_captures(step, z, tensors)  # step may take another branch here
     return z
@@ -162,12 +174,13 @@ def fixed_point(
 def solve_lyapunov(a: Tensor, q: Tensor) -> Tensor:
     """Return the P such that P = A P Aᵀ + Q, with SciPy doing every solve.
 
-    `a` and `q` have the shape (n, n) and one dtype, float32 or float64. `q`
-    need not be symmetric. If it is not finite, the result is NaN.
+    `a` and `q` have the shape (n, n), in float32, float64 or integers. `q`
+    need not be symmetric. If it is not finite, the result is NaN. Each solve
+    is corrected by its residual, and judged entry by entry.
 
-    An `a` with an eigenvalue of modulus 1 or more raises ValueError. Do not
-    nest forward mode: `jacfwd(jacfwd(f))` is wrong, whereas `hessian(f)` is
-    right.
+    An `a` with an eigenvalue of modulus 1 or more, or so ill-conditioned that
+    six digits are out of reach, raises ValueError.
     """
+    a, q = floating(a, q)
     check_matrices(a, q)
     return Lyapunov.apply(a, q)
