@@ -1,6 +1,7 @@
 """Second order, degenerate matrices and refusals, against closed forms."""
 
 import jax
+import mpmath
 import numpy as np
 import pytest
 from hypothesis import given
@@ -10,6 +11,7 @@ from scipy.linalg import solve_sylvester, sqrtm
 from adbook.examples.contract import normal
 from adbook.examples.matrices.cases import (
     EQUICORRELATION,
+    PRODUCT,
     log_density,
     sqrt_vjp,
     sym,
@@ -18,9 +20,7 @@ from adbook.examples.matrices.jax_inverse import SMALL, cholesky_inverse
 
 Y, W, B = normal((3,), (3, 3), (3, 3))
 BASIS = [sym(e) for e in np.eye(9).reshape(9, 3, 3)]
-MATRICES = np.stack(
-    [np.eye(3), EQUICORRELATION, B @ B.T + np.eye(3) + (W - W.T)]
-)
+MATRICES = np.stack([np.eye(3), EQUICORRELATION, B @ B.T + np.eye(3)])
 
 
 def sqrt_hessian(a):
@@ -67,7 +67,7 @@ def loss(framework, name, dtype=None):
         ("jacfwd", "jacfwd", "float64"),
     ],
 )
-def test_batched_hessians_hold_at_repeated_eigenvalues_and_off_symmetry(
+def test_batched_hessians_hold_at_repeated_eigenvalues(
     framework, name, outer, inner, dtype, close
 ):
     f = loss(framework, name, dtype)
@@ -76,16 +76,6 @@ def test_batched_hessians_hold_at_repeated_eigenvalues_and_off_symmetry(
     found = batched(framework.array(MATRICES, dtype)).reshape(3, 9, 9)
     expected = np.array([HESSIANS[name](a) for a in MATRICES])
     close(found, expected, 1e-12 if dtype == "float64" else 1e-5)
-
-
-@both
-def test_forward_mode_goes_through_vmap(framework, name, close):
-    f, batch = framework.vmap(loss(framework, name)), framework.array(MATRICES)
-
-    def both_modes(a):
-        return framework.jacfwd(f)(a), framework.jacrev(f)(a)
-
-    close(*framework.runs[-1](both_modes)(batch))
 
 
 @pytest.fixture(scope="module")
@@ -143,7 +133,9 @@ def test_where_it_cannot_raise_it_gives_nan_and_spares_the_batch(
     def outputs(a):
         return f(a), framework.grad(f)(a), framework.jacfwd(f)(a)
 
-    batch = framework.array([np.eye(3), *BAD])
+    batch = framework.array(
+        [np.eye(3), *BAD, PRODUCT, np.tril(PRODUCT), np.triu(PRODUCT)]
+    )
     for found in framework.runs[-1](framework.vmap(outputs))(batch):
         assert np.isfinite(np.asarray(found[0])).all()
         assert np.isnan(np.asarray(found[1:])).all()
@@ -162,11 +154,9 @@ def test_wrong_shapes_and_dtypes_are_refused(framework):
         for shape in (3,), (3, 2), (3, 3, 3), (0, 0):
             with pytest.raises(ValueError, match=r"shape \(n, n\)"):
                 f(array(np.ones(shape)))
-        for dtype in "int32", "float16", "complex128":
-            with pytest.raises(TypeError, match="float32 or float64"):
+        for dtype in "float16", "complex128":
+            with pytest.raises(TypeError, match=r"float32 or float64|complex"):
                 f(array(np.eye(3), dtype))
-    with pytest.raises(TypeError, match="same dtype"):
-        density(array(Y, "float32"), identity)
     with pytest.raises(ValueError, match=r"shape \(n,\)"):
         density(identity, identity)
 
@@ -178,8 +168,64 @@ def test_variances_on_very_different_scales_are_accepted(framework, close):
     close(found, -1.5 * (1 + np.log(2 * np.pi)))
 
 
+def test_integers_are_converted(framework, close):
+    rules, a = framework.module("matrices"), np.array([[5, 4], [4, 5]])
+    y = np.array([1, 2])
+    close(rules.matrix_sqrt(framework.array(a)), [[2, 1], [1, 2]], 1e-5)
+    found = rules.gaussian_log_density(*map(framework.array, (y, a)))
+    close(found, log_density(y, a), 1e-5)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_no_covariance_of_low_rank_has_a_density(framework, dtype):
+    density = framework.module("matrices").gaussian_log_density
+    z, exponents = normal((2000, 5, 4), (2000, 5, 1))
+    z = (z * 10**exponents).astype(dtype)
+    # y is in float64, which must not hide the rounding of the covariance.
+    y, batch = map(framework.array, (np.ones(5), z @ z.swapaxes(1, 2)))
+    found = framework.runs[-1](framework.vmap(density, (None, 0)))(y, batch)
+    assert np.isnan(np.asarray(found)).all()
+
+
+def test_the_root_is_right_entry_by_entry_in_very_unequal_units(
+    framework, close
+):
+    units = np.array([1, 1e-10, 1e10])
+    a = MATRICES[-1] * np.outer(units, units)
+    with mpmath.workdps(80):
+        values, q = mpmath.eigsy(mpmath.matrix(a))
+        r, q = np.array(values.apply(mpmath.sqrt)), np.array(q.tolist())
+        root = (q * r) @ q.T
+        bar = sym(q @ (q.T @ W @ q / (r[:, None] + r)) @ q.T)
+    a = framework.array(a)
+    found = framework.module("matrices").matrix_sqrt(a)
+    close(found, root.astype(float), 0, 1e-10)
+    found = framework.grad(loss(framework, "sqrt"))(a)
+    close(found, bar.astype(float), 0, 1e-10)
+
+
+def test_a_root_that_the_decomposition_misses_is_refused(framework):
+    (b,) = normal((60, 120))
+    b *= np.logspace(-30, 30, 60)[:, None]
+    with pytest.raises(ValueError, match="too unequal"):
+        framework.module("matrices").matrix_sqrt(framework.array(b @ b.T))
+
+
+def test_a_gradient_step_keeps_a_rounded_matrix_acceptable(
+    framework, gradients
+):
+    a = MATRICES[-1] + 1e-12 * W
+    for _, bar in gradients(framework.array(a)):
+        bar = np.asarray(bar)
+        assert (bar == bar.T).all()
+        for value, _ in gradients(framework.array(a - 0.01 * bar)):
+            assert np.isfinite(np.asarray(value))
+
+
 def test_the_inverse_by_blocks_is_the_inverse(close):
     n = 2 * SMALL + 1  # one half is split again, and the other is not
     (b,) = normal((n, n))
     a = b @ b.T / n + np.eye(n)
-    close(jax.jit(cholesky_inverse)(np.linalg.cholesky(a)), np.linalg.inv(a))
+    p = jax.jit(cholesky_inverse)(np.linalg.cholesky(a))
+    close(p, np.linalg.inv(a))
+    assert (p == p.T).all()

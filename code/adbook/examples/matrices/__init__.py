@@ -1,12 +1,13 @@
 """The Gaussian log-density and the matrix square root.
 
-Both functions take one matrix of shape (n, n), in float32 or float64; for a
-batch, use `vmap`. They work on its symmetric part `(a + a.T) / 2`, so their
-derivatives are true in every direction, symmetric or not. They support both
-modes and second order, even at repeated eigenvalues.
+Both functions take one symmetric positive definite matrix of shape (n, n); for
+a batch, use `vmap`. They support both modes, to any order, even at repeated
+eigenvalues. The gradient in the matrix is symmetric. Finite differences move
+one entry at a time, so test `lambda a: f((a + a.T) / 2)`.
 
-A wrong dtype raises TypeError, and a wrong shape ValueError. A matrix that is
-not positive definite, or is found singular up to rounding, raises ValueError
-too. Under `vmap`, `jit` and `torch.compile` it gives NaN instead, in the value
-and its derivatives.
+Integers are converted. Half precision raises TypeError, and a wrong shape
+ValueError. A matrix also raises ValueError if it is not symmetric to half its
+digits, if it is not positive definite, or if its correlation matrix is
+singular up to rounding. Under `vmap`, `jit` and `torch.compile` it gives NaN
+instead, in the value and its derivatives.
 """

@@ -7,6 +7,7 @@ import jax.numpy as jnp
 from jax import Array
 from jax.scipy.linalg import solve_triangular
 
+from adbook.examples.common.jax_plumbing import floating
 from adbook.examples.matrices.jax_guards import checked_cholesky, checked_eigh
 from adbook.examples.matrices.jax_inverse import cholesky_inverse
 
@@ -53,7 +54,7 @@ def log_density_jvp(primals: tuple, tangents: tuple) -> tuple:
 def gaussian_log_density(y: Array, covariance: Array) -> Array:
     """Return log N(y; 0, covariance), for y of shape (n,)."""
     factor = checked_cholesky(y, covariance)  # <3>
-    return log_density(y, covariance, factor)
+    return log_density(*floating(y, covariance), factor)
 
 
 # endregion
@@ -84,7 +85,7 @@ def sqrt_jvp(primals: tuple, tangents: tuple) -> tuple:
 def matrix_sqrt(a: Array) -> Array:
     """Return the symmetric positive definite s such that `s @ s` is a."""
     eigenvalues, q = checked_eigh(a)  # <4>
-    return sqrt(sym(a), jnp.sqrt(eigenvalues), q)
+    return sqrt(sym(*floating(a)), jnp.sqrt(eigenvalues), q)
 
 
 # endregion

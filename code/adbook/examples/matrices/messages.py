@@ -7,9 +7,17 @@ VECTOR = (
     "Give y the shape (n,) and covariance the shape (n, n). For several "
     "observations, use vmap."
 )
-DTYPE = "Give every argument the same dtype, float32 or float64."
+DTYPE = "Half precision is too coarse: give the matrix in float32 or float64."
+SYMMETRIC = (
+    "The matrix is not symmetric. If you mean its symmetric part, or to test "
+    "by finite differences, pass (a + a.T) / 2."
+)
 DEFINITE = (
     "The matrix is not finite and positive definite, or is singular up to "
     "rounding: check its entries, add a small multiple of the identity, or "
     "use float64."
+)
+SCALES = (
+    "The diagonal entries are too unequal for the small eigenvalues to be "
+    "found: give the variables closer units, or use float64."
 )

@@ -6,11 +6,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from adbook.examples.common.torch_plumbing import floating, nestable
 from adbook.examples.matrices.torch_guards import (
     checked_cholesky,
     checked_eigh,
 )
-from adbook.examples.matrices.torch_nesting import nestable
 
 __all__ = ["gaussian_log_density", "matrix_sqrt"]
 
@@ -20,6 +20,7 @@ def sym(a: Tensor) -> Tensor:
     return (a + a.T) / 2
 
 
+@nestable
 class Inverse(torch.autograd.Function):  # <1>
     generate_vmap_rule = True
 
@@ -45,7 +46,7 @@ class Inverse(torch.autograd.Function):  # <1>
 
 # endregion
 
-torch.compiler.allow_in_graph(nestable(Inverse))
+torch.compiler.allow_in_graph(Inverse)
 
 
 # region density
@@ -55,6 +56,7 @@ def gradient(y: Tensor, sigma: Tensor, factor: Tensor) -> tuple:
     return -alpha, p.addr(alpha, alpha, beta=-0.5, alpha=0.5)  # <1>
 
 
+@nestable
 class LogDensity(torch.autograd.Function):
     generate_vmap_rule = True
 
@@ -84,15 +86,16 @@ class LogDensity(torch.autograd.Function):
 def gaussian_log_density(y: Tensor, covariance: Tensor) -> Tensor:
     """Return log N(y; 0, covariance), for y of shape (n,)."""
     factor = checked_cholesky(y, covariance)  # <3>
-    return LogDensity.apply(y, covariance, factor)
+    return LogDensity.apply(*floating(y, covariance), factor)
 
 
 # endregion
 
-torch.compiler.allow_in_graph(nestable(LogDensity))
+torch.compiler.allow_in_graph(LogDensity)
 
 
 # region sylvester
+@nestable
 class Sylvester(torch.autograd.Function):
     generate_vmap_rule = True
 
@@ -119,10 +122,11 @@ class Sylvester(torch.autograd.Function):
 
 # endregion
 
-torch.compiler.allow_in_graph(nestable(Sylvester))
+torch.compiler.allow_in_graph(Sylvester)
 
 
 # region sqrt
+@nestable
 class Sqrt(torch.autograd.Function):
     generate_vmap_rule = True
 
@@ -147,10 +151,10 @@ class Sqrt(torch.autograd.Function):
 def matrix_sqrt(a: Tensor) -> Tensor:
     """Return the symmetric positive definite s such that `s @ s` is a."""
     eigenvalues, q = checked_eigh(a)  # <2>
-    with torch.autocast(a.device.type, enabled=False):  # <3>
-        return Sqrt.apply(sym(a), eigenvalues.sqrt(), q)
+    with torch.autocast(q.device.type, enabled=False):  # <3>
+        return Sqrt.apply(sym(*floating(a)), eigenvalues.sqrt(), q)
 
 
 # endregion
 
-torch.compiler.allow_in_graph(nestable(Sqrt))
+torch.compiler.allow_in_graph(Sqrt)
