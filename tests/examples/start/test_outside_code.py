@@ -142,7 +142,7 @@ def test_a_complex_result_is_not_cut_to_its_real_part(framework, copy):
 
 
 def test_a_missing_partial_is_right_at_any_scale(framework, copy, close):
-    a, x = [1e-4, 0.3, 5.0, 300.0], [1e-6, 2.0, 4.0, 310.0]
+    a, x = [1e-4, 0.3, 1.7, 300.0], [1e-6, 2.0, 1e-30, 310.0]
     expected = [
         float(mpmath.diff(lambda t, x=x: mpmath.gammainc(t, 0, x, True), a))
         for a, x in zip(a, x, strict=True)

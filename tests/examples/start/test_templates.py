@@ -178,7 +178,14 @@ def test_nested_derivatives_are_right_or_refused(
         agree(transform)
 
 
-@pytest.mark.parametrize("dtype", ["int32", "float16", "bfloat16"])
+@pytest.mark.parametrize(
+    "dtype",
+    [
+        "int32",
+        "bfloat16",
+        pytest.param("float16", marks=pytest.mark.exhaustive),
+    ],
+)
 def test_integers_and_half_precision_are_right(framework, edited, dtype):
     xp, x = framework.xp, framework.array([1.0, 3.0, 2.0])
     dtype = getattr(xp, dtype)

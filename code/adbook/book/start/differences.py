@@ -23,12 +23,12 @@ def difference(value: Callable, i: int) -> Callable:
 
     def slope(*xs: ndarray) -> ndarray:
         size = abs(xs[i])
+        steps = 1e-3 * size, 1e-4 * size, np.full_like(size, 1e-3)
         with np.errstate(all="ignore"):
-            d, error = estimate(xs, 1e-3 * size)
-            other, other_error = estimate(xs, np.full_like(size, 1e-3))
-        d = np.where(error < other_error, d, other)
+            ds, errors = zip(*(estimate(xs, h) for h in steps), strict=True)
+        d = np.choose(np.argmin(errors, 0), ds)
         allowed = 1e-6 * (abs(d) + abs(value(*xs)) / (1 + size))
-        if not np.all(np.minimum(error, other_error) <= allowed):
+        if not np.all(np.min(errors, 0) <= allowed):
             raise ValueError(
                 f"Finite differences in argument {i} do not settle here: "
                 "stay inside the function's domain, or give a formula."

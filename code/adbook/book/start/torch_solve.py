@@ -61,7 +61,6 @@ def left_side(a: Tensor, z: Tensor, transposed: bool) -> Tensor:
 @nestable
 class Solve(torch.autograd.Function):
     @staticmethod
-    @torch.compiler.disable
     def forward(a: Tensor, b: Tensor, transposed: bool) -> Tensor:
         chosen = solve_transposed if transposed else solve
         solver = partial(outside, chosen, b.shape, a)
@@ -77,6 +76,7 @@ class Solve(torch.autograd.Function):
         ctx.save_for_forward(a, z)
 
     @staticmethod
+    @torch.compiler.disable
     def backward(ctx: Any, z_bar: Tensor) -> tuple:
         a, z = ctx.saved_tensors
         b_bar = Solve.apply(a, z_bar, not ctx.transposed)  # <7>
