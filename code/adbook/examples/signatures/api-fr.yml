@@ -1,5 +1,5 @@
 adbook.examples.signatures:
-  digest: "59b04698"
+  digest: "807e892c"
   text: |
     Formes, conteneurs, entiers et complexes.
 

@@ -1,5 +1,5 @@
 adbook.examples.surrogates:
-  digest: "176f18df"
+  digest: "9e7b7579"
   text: |
     Gradients de substitution.
 
