@@ -42,13 +42,40 @@ def race(root, folder, count):
     return [int(process.communicate()[0]) for process in started]
 
 
-def test_processes_that_compile_at_once_leave_one_library(
+def test_racing_processes_leave_one_library_which_is_rebuilt_if_cut(
     load, root, tmp_path
 ):
     assert race(root, tmp_path, 3) == [42] * 3
     (kept,) = build.cache_folder().iterdir()
-    kept.write_bytes(b"not a library")
-    assert load() == 42
+    whole = kept.read_bytes()
+    kept.write_bytes(whole[:2000])  # loading this would kill the process
+    assert race(root, tmp_path, 1) == [42]
+    assert kept.read_bytes() == whole
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs GNU's linker")
+def test_a_compiler_newer_than_the_loaded_runtime_is_cured_or_named(
+    load, tmp_path, monkeypatch
+):
+    def run(line):
+        subprocess.run(line.split(), cwd=tmp_path, check=True)
+
+    # A libstdc++ with one function, of a version that no system has.
+    (tmp_path / "new.cpp").write_text('extern "C" int recent() { return 5; }')
+    (tmp_path / "versions").write_text("GLIBCXX_99 { recent; };")
+    run("g++ -c -fPIC new.cpp")
+    run(
+        "g++ -shared -nostdlib new.o -o libstdc++.so "
+        "-Wl,-soname,libstdc++.so.6,--version-script,versions"
+    )
+    text = 'extern "C" { int recent(); int answer() { return recent(); } }'
+    (tmp_path / "tiny.cpp").write_text(text)
+    monkeypatch.setenv("CXX", f"g++ -L{tmp_path}")
+    with pytest.raises(RuntimeError, match=r"(?s)GLIBCXX_99.*older compiler"):
+        load()
+    assert not list(build.cache_folder().iterdir())
+    run("ar rc libstdc++.a new.o")
+    assert load() == 5
 
 
 def test_the_cache_serves_until_the_source_changes(

@@ -22,6 +22,16 @@ INSTALL = (
     "`xcode-select --install` on macOS, g++ inside WSL on Windows. Or set "
     "CXX to one that you have, or call log_likelihood, which needs none."
 )
+# A library that carries its own C++ runtime does not need the process's.
+OWN_RUNTIME = ("-static-libstdc++", "-Wl,--exclude-libs,ALL")
+UNLOADABLE = (
+    "If that names GLIBCXX or CXXABI, the compiler is newer than the "
+    "libstdc++ that Python has loaded, and could not link its own instead. "
+    "Set CXX to an older compiler, or update that libstdc++ (with conda: "
+    "`conda install -c conda-forge libstdcxx-ng`). Otherwise, set "
+    "XDG_CACHE_HOME to a folder from which programs may run. Or call "
+    "log_likelihood, which needs no library."
+)
 
 
 def source_folder() -> Path:
@@ -63,32 +73,61 @@ def compile_to(target: Path, arguments: list[str]) -> None:
         )
 
 
+def compile_and_load(target: Path, arguments: list[str]) -> ctypes.CDLL:
+    compile_to(target, arguments)
+    try:
+        return ctypes.CDLL(str(target))
+    except OSError as error:
+        with suppress(OSError, RuntimeError):
+            compile_to(target, [*arguments, *OWN_RUNTIME])
+            return ctypes.CDLL(str(target))
+        raise RuntimeError(
+            f"The kernel was compiled, but does not load: {error}\n"
+            + UNLOADABLE
+        ) from error
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def load_cached(stem: str) -> ctypes.CDLL | None:
+    """Load a library only if it is intact: a truncated one kills Python."""
+    with suppress(OSError):
+        for path in cache_folder().glob(f"{stem}-*.so"):
+            with suppress(OSError):
+                if path.stem == f"{stem}-{digest(path.read_bytes())}":
+                    return ctypes.CDLL(str(path))
+    return None
+
+
 @cache
 def library(*sources: str, include: str = "", tag: str = "") -> ctypes.CDLL:
     """Load the library made of `sources`, compiling it if need be.
 
-    Its name is a digest of what it depends on, such as a version in `tag`.
-    It is built under a private name and then renamed, so that another process
-    finds either no library or a whole one.
+    Its name holds a digest of what it depends on, such as a version in `tag`,
+    and one of its bytes. It is built under a private name and then renamed,
+    so that another process finds either no library or a whole one.
     """
     folder = source_folder()
     texts = [(folder / name).read_bytes() for name in (*HEADERS, *sources)]
     native = instruction_sets()  # a cluster's nodes may share one cache
     key = texts, FLAGS, tag, native, platform.machine(), platform.libc_ver()
-    digest = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
-    path = cache_folder() / f"libhmm-{digest}.so"
-    with suppress(OSError):  # absent, or not a library
-        return ctypes.CDLL(str(path))
+    stem = f"libhmm-{digest(repr(key).encode())}"
+    if loaded := load_cached(stem):
+        return loaded
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        scratch = tempfile.TemporaryDirectory(dir=path.parent)
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        scratch = tempfile.TemporaryDirectory(dir=cache_folder())
     except OSError:  # a read-only home: compile for this process alone
         scratch = tempfile.TemporaryDirectory()
-        path = Path(scratch.name, path.name)
     with scratch:
         draft = Path(scratch.name, "draft.so")
         arguments = [str(folder / name) for name in sources]
         arguments += [f"-I{include}"] if include else []
-        compile_to(draft, arguments + (["-march=native"] if native else []))
-        draft.replace(path)
-        return ctypes.CDLL(str(path))
+        arguments += ["-march=native"] if native else []
+        loaded = compile_and_load(draft, arguments)
+        name = f"{stem}-{digest(draft.read_bytes())}.so"
+        with suppress(OSError):
+            draft.replace(cache_folder() / name)
+        return loaded
