@@ -141,21 +141,28 @@ def test_a_long_float32_series_keeps_its_precision(framework, close):
 
 
 @pytest.mark.parametrize(
-    ("shapes", "dtypes", "error"),
+    "shapes",
     [
-        (((3,), (2, 2), (4, 2)), "ddd", ValueError),
-        (((2,), (2, 3), (4, 2)), "ddd", ValueError),
-        (((2,), (2, 2), (2, 4)), "ddd", ValueError),
-        (((2,), (2, 2), (0, 2)), "ddd", ValueError),
-        (((2,), (2, 2), (5, 4, 2)), "ddd", ValueError),
-        (((2,), (2, 2), (4, 2)), "dfd", TypeError),
-        (((2,), (2, 2), (4, 2)), "eee", TypeError),
-        (((2,), (2, 2), (4, 2)), "iii", TypeError),
+        ((3,), (2, 2), (4, 2)),
+        ((2,), (2, 3), (4, 2)),
+        ((2,), (2, 2), (2, 4)),
+        ((2,), (2, 2), (0, 2)),
     ],
 )
-def test_bad_arrays_are_refused(framework, f, shapes, dtypes, error):
-    with pytest.raises(error, match="Give initial, transition"):
-        f(*map(framework.array, map(np.ones, shapes), dtypes))
+def test_bad_shapes_are_refused(framework, f, shapes):
+    with pytest.raises(ValueError, match="Give initial, transition"):
+        f(*map(framework.array, map(np.ones, shapes)))
+
+
+def test_a_probability_that_rounding_made_negative_is_zero(everything, close):
+    onward, e = [[0.7, 0.3], [1 - 0.9 - 0.1, 1]], [[-80, 0], [0, -80], [0, 0]]
+    assert onward[1][0] < 0
+    close(everything(HALF, onward, e), exactly(HALF, ONWARD, e), 1e-12, 1e-10)
+
+
+def test_a_huge_weight_revives_a_state_that_underflowed(everything, close):
+    args = HALF, [[1e-90, 1e-90], [1e250, 1]], [[0, -780], [0, 0], [0, -900]]
+    close(everything(*args), exactly(*args), 1e-12, 1e-10)
 
 
 def test_reverse_over_reverse_works_in_one_argument_alone(framework, close):
@@ -195,6 +202,21 @@ def test_torch_views_are_read_in_the_right_order(close):
     torch.library.opcheck(call, (views,))
     with pytest.raises(ValueError, match="shapes"):
         call([*views, *views[:2], e])
+
+
+def test_jax_on_another_device_reaches_the_kernel_through_the_host(
+    monkeypatch, close
+):
+    import jax
+
+    from adbook.examples.hmm.jax_kernel import kernel
+
+    args = tuple(map(np.array, (HALF, MIX, PLAIN)))
+    expected = jax.jvp(kernel, args, args)
+    monkeypatch.setattr(
+        jax.lax, "platform_dependent", lambda *x, cpu, default: default(*x)
+    )
+    close(jax.jvp(kernel, args, args), expected)
 
 
 def test_the_xla_handler_checks_for_itself():

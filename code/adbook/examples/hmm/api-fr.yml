@@ -11,16 +11,17 @@ adbook.examples.hmm.*.log_likelihood:
     `initial`, de forme (K,), est la loi du premier état. La ligne i de
     `transition`, de forme (K, K), est celle de l'état qui suit i. Le coefficient
     (t, j) de `log_emission`, de forme (T, K), est la log-densité de l'observation
-    t dans l'état j. Les trois tableaux ont le même type, float32 ou float64.
+    t dans l'état j. Le résultat a le plus large de leurs types, et au moins float32.
 
-    Les probabilités sont dérivées comme des coefficients libres : leurs sommes ne
-    sont donc pas contrôlées. Elles peuvent valoir 0, et les log-émissions -inf.
-    Des données impossibles donnent -inf, et un gradient NaN. Une dérivée par
-    rapport à une probabilité nulle peut déborder ; au second ordre, elle n'est pas
-    fiable si l'écart entre les poids des états dépasse l'étendue du type.
+    Les probabilités sont dérivées comme des coefficients libres : leur somme peut
+    différer de 1. Une probabilité strictement négative lève une `ValueError`, ou
+    donne NaN dans du code compilé et sous `vmap`. Elles peuvent valoir 0, et les
+    log-émissions -inf. Des données impossibles donnent -inf, et un gradient NaN.
+    Une dérivée par rapport à une probabilité nulle peut déborder ; au second
+    ordre, elle n'est pas fiable si l'écart entre les poids des états dépasse
+    l'étendue du type.
 
-    PyTorch : `torch.compile` coupe son graphe à cet appel. N'imbriquez pas le mode
-    direct : `jacfwd(jacfwd(f))` est faux, alors que `hessian(f)` est juste.
+    PyTorch : `torch.compile` coupe son graphe à cet appel.
 
 adbook.examples.hmm.*.compiled_log_likelihood:
   digest: "422853de"
@@ -32,3 +33,6 @@ adbook.examples.hmm.*.compiled_log_likelihood:
     le dossier `adbook` de `XDG_CACHE_HOME`, par défaut `~/.cache`. Chaque appel
     calcule aussi le gradient. Les dérivées secondes sont exactes ; les dérivées
     troisièmes lèvent une erreur.
+
+    JAX : les tableaux d'un autre appareil sont copiés vers le processeur, et les
+    résultats en sens inverse.

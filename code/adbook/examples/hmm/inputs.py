@@ -1,11 +1,15 @@
 """What both frameworks ask of the arguments."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
+NEGATIVE = (
+    "A probability is negative. Give initial and transition as "
+    "probabilities, not logarithms; to optimise them freely, use a softmax."
+)
 THIRD_ORDER = (
-    "The C++ kernel has first and second derivatives only. For a Hessian, "
-    "use hessian(f); for a higher order, call log_likelihood."
+    "The C++ kernel has first and second derivatives only. For a higher "
+    "order, call log_likelihood."
 )
 
 
@@ -28,6 +32,19 @@ def check_arrays(arrays: Sequence[Any]) -> None:
         )
 
 
+def without_negatives(
+    xp: Any, freeze: Callable, initial: Any, transition: Any
+) -> tuple:
+    """Say whether the probabilities are valid, and raise to 0 those below it.
+
+    Rounding alone can make one negative, as in 1 - 0.9 - 0.1.
+    """
+    lowest = -16 * xp.finfo(initial.dtype).eps
+    ok = ~((initial < lowest).any() | (transition < lowest).any())
+    lifted = [x - xp.clip(freeze(x), None, 0) for x in (initial, transition)]
+    return ok, *lifted
+
+
 def output_shapes(log_emission: Any) -> list[tuple]:
     """Give the shapes of ell, of its gradients and of the work array."""
     t, k = log_emission.shape
@@ -39,5 +56,6 @@ def scaling_suffices(
 ) -> Any:
     """Say whether all that can underflow would be lost in the rounding."""
     floor = 1e-15 if xp.finfo(initial.dtype).bits == 32 else 1e-100
+    floor *= xp.clip(xp.maximum(initial.max(), transition.max()), 1, None) ** 2
     possible = xp.isfinite(xp.amax(log_emission, 1)).all()
     return (initial >= floor).all() & (transition >= floor).all() & possible

@@ -6,10 +6,11 @@ from functools import cache
 import jax
 import jax.numpy as jnp
 import jaxlib
-from jax import Array
+from jax import Array, lax
 
 from adbook.examples.hmm.build import library
 from adbook.examples.hmm.inputs import output_shapes
+from adbook.examples.hmm.jax_host import through_host
 from adbook.examples.hmm.jax_symmetric import symmetric
 
 
@@ -34,7 +35,8 @@ def call(*arrays: Array) -> tuple:
     shapes, dtype = output_shapes(arrays[2]), arrays[2].dtype
     out = [jax.ShapeDtypeStruct(shape, dtype) for shape in shapes]  # <2>
     run = jax.ffi.ffi_call("adbook_hmm", out, vmap_method="sequential")
-    return tuple(run(*arrays)[:4])
+    copy = through_host(xla_library().hmm, out)  # <3>
+    return tuple(lax.platform_dependent(*arrays, cpu=run, default=copy)[:4])
 
 
 # endregion
@@ -50,7 +52,7 @@ def kernel(initial: Array, transition: Array, log_emission: Array) -> tuple:
 def kernel_jvp(primals: tuple, tangents: tuple) -> tuple:
     ell, *gradient = kernel(*primals)
     ell_dot = sum(map(jnp.vdot, gradient, tangents))
-    gradient_dot = symmetric(lambda *x: call(*x)[1:], primals, tangents)  # <3>
+    gradient_dot = symmetric(lambda *x: call(*x)[1:], primals, tangents)  # <4>
     return (ell, *gradient), (ell_dot, *gradient_dot)
 
 

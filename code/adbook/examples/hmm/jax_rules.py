@@ -9,7 +9,17 @@ import jax.numpy as jnp
 from jax import Array, lax
 from jax.typing import ArrayLike
 
-from adbook.examples.hmm.inputs import check_arrays, scaling_suffices
+from adbook.examples.common.jax_plumbing import (
+    at_least_float32,
+    floating,
+    require,
+)
+from adbook.examples.hmm.inputs import (
+    NEGATIVE,
+    check_arrays,
+    scaling_suffices,
+    without_negatives,
+)
 from adbook.examples.hmm.jax_kernel import kernel
 from adbook.examples.hmm.jax_passes import passes
 from adbook.examples.hmm.wide import Wide
@@ -35,6 +45,7 @@ def rule_jvp(run: Callable, primals: tuple, tangents: tuple) -> tuple:
 jitted_rule = jax.jit(rule, static_argnums=0)
 wide_passes = Wide(jnp, lax.scan, lax.stop_gradient).passes
 is_safe = jax.jit(partial(scaling_suffices, jnp))
+lift = jax.jit(partial(without_negatives, jnp, lax.stop_gradient))
 
 
 def either_passes(*args: Array) -> tuple:
@@ -42,9 +53,10 @@ def either_passes(*args: Array) -> tuple:
 
 
 def checked(*args: ArrayLike) -> list[Array]:
-    arrays = [jnp.asarray(x) for x in args]
-    check_arrays(arrays)
-    return arrays
+    initial, transition, e = map(at_least_float32, floating(*args))
+    check_arrays([initial, transition, e])
+    ok, initial, transition = lift(initial, transition)
+    return [require(ok, initial, NEGATIVE), transition, e]
 
 
 def log_likelihood(
@@ -55,10 +67,11 @@ def log_likelihood(
     `initial`, of shape (K,), is the distribution of the first state. Row i of
     `transition`, of shape (K, K), is that of the state after i. Entry (t, j)
     of `log_emission`, of shape (T, K), is the log-density of observation t in
-    state j. All three have one dtype, float32 or float64.
+    state j. The result has their widest dtype, and at least float32.
 
-    The probabilities are differentiated as free entries, so their sums are
-    not checked. They may be 0, and log-emissions may be -inf. Impossible data
+    The probabilities are differentiated as free entries, and need not sum to
+    1. A negative one raises a `ValueError`, or gives NaN in compiled code and
+    under `vmap`. They may be 0, and log-emissions may be -inf. Impossible data
     give -inf, with a NaN gradient. A derivative with respect to a probability
     of 0 may overflow; at second order it is unreliable if the states' weights
     span more than the dtype's range.
@@ -79,5 +92,7 @@ def compiled_log_likelihood(
     RuntimeError if there is none. The library is kept in the folder `adbook`
     of `XDG_CACHE_HOME`, by default `~/.cache`. Every call computes the
     gradient too. Second derivatives are exact; third derivatives raise.
+
+    Arrays on another device are copied to the CPU and back.
     """
     return jitted_rule(kernel, *checked(initial, transition, log_emission))

@@ -13,7 +13,10 @@ namespace {
 // above it, whatever underflows is lost in the rounding.
 template <int N, class R, class S>
 bool passes(const Arrays<S>& a, double floor) {
-  if (forward<N, R>(a) < floor) return false;
+  double top = 1;  // rows need not sum to 1, and a large entry raises the floor
+  top = std::max(top, largest(a.initial, a.states));
+  top = std::max(top, largest(a.transition, a.states * a.states));
+  if (forward<N, R>(a) < floor * top * top) return false;
   if (std::isfinite(value(*a.ell))) {
     backward<N, R>(a);
   } else {

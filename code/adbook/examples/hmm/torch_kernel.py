@@ -5,11 +5,13 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from adbook.examples.common.torch_plumbing import nestable
 from adbook.examples.hmm.torch_operator import call
 from adbook.examples.hmm.torch_product import hessian_times
 
 
 # region kernel
+@nestable
 class Kernel(torch.autograd.Function):
     generate_vmap_rule = True
 

@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from adbook.examples.common.torch_plumbing import looped
 from adbook.examples.hmm.build import library
 from adbook.examples.hmm.inputs import check_arrays, output_shapes
 
@@ -38,9 +39,5 @@ def _shapes(arrays: list[Tensor]) -> list[Tensor]:
 
 @call.register_vmap
 def _one_by_one(info: Any, in_dims: tuple, arrays: list[Tensor]) -> tuple:
-    columns = [
-        [x] * info.batch_size if dim is None else x.unbind(dim)
-        for x, dim in zip(arrays, in_dims[0], strict=True)
-    ]
-    results = [call(list(row)) for row in zip(*columns, strict=True)]
-    return [torch.stack(x) for x in zip(*results, strict=True)], [0] * 4
+    ys, dims = looped(lambda *x: tuple(call([*x])), info, in_dims[0], *arrays)
+    return list(ys), list(dims)

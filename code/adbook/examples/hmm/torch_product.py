@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from adbook.examples.common.torch_plumbing import nestable
 from adbook.examples.hmm.inputs import THIRD_ORDER
 from adbook.examples.hmm.torch_operator import call
 
@@ -29,6 +30,7 @@ class LastOrder(torch.autograd.Function):
     jvp = backward
 
 
+@nestable
 class Product(torch.autograd.Function):
     """The Hessian at three arrays times three more, in which it is linear."""
 

@@ -1,14 +1,26 @@
 """The log-likelihood of a hidden Markov model in PyTorch."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from adbook.examples.hmm.inputs import check_arrays, scaling_suffices
+from adbook.examples.common.torch_plumbing import (
+    at_least_float32,
+    floating,
+    is_known,
+    nestable,
+    require,
+)
+from adbook.examples.hmm.inputs import (
+    NEGATIVE,
+    check_arrays,
+    scaling_suffices,
+    without_negatives,
+)
 from adbook.examples.hmm.torch_kernel import Kernel
+from adbook.examples.hmm.torch_operator import call
 from adbook.examples.hmm.torch_passes import forward, passes
 from adbook.examples.hmm.wide import Wide
 
@@ -16,6 +28,7 @@ __all__ = ["compiled_log_likelihood", "log_likelihood"]
 
 
 # region rule
+@nestable
 class Rule(torch.autograd.Function):
     generate_vmap_rule = True
 
@@ -63,10 +76,29 @@ class WideRule(Rule):
         ctx.run = Wide(torch, scan, Tensor.detach).passes
 
 
+class KernelRule(Rule):
+    """The same rule on the kernel, which it runs again for each derivative."""
+
+    @staticmethod
+    def forward(*args: Tensor) -> Tensor:
+        return call(list(args))[0]
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: tuple, ell: Tensor) -> None:
+        Rule.setup_context(ctx, inputs, ell)
+        ctx.run = Kernel.apply
+
+
 def checked(*args: Any) -> list[Tensor]:
-    tensors = [torch.as_tensor(x) for x in args]
-    check_arrays(tensors)
-    return tensors
+    initial, transition, e = map(at_least_float32, floating(*args))
+    check_arrays([initial, transition, e])
+    suspect = (initial < 0).any() | (transition < 0).any()
+    if not is_known(suspect) or suspect:
+        ok, initial, transition = without_negatives(
+            torch, Tensor.detach, initial, transition
+        )
+        initial = require(ok, initial, NEGATIVE)
+    return [initial, transition, e]
 
 
 @torch.compiler.disable
@@ -78,21 +110,20 @@ def log_likelihood(
     `initial`, of shape (K,), is the distribution of the first state. Row i of
     `transition`, of shape (K, K), is that of the state after i. Entry (t, j)
     of `log_emission`, of shape (T, K), is the log-density of observation t in
-    state j. All three have one dtype, float32 or float64.
+    state j. The result has their widest dtype, and at least float32.
 
-    The probabilities are differentiated as free entries, so their sums are
-    not checked. They may be 0, and log-emissions may be -inf. Impossible data
+    The probabilities are differentiated as free entries, and need not sum to
+    1. A negative one raises a `ValueError`, or gives NaN in compiled code and
+    under `vmap`. They may be 0, and log-emissions may be -inf. Impossible data
     give -inf, with a NaN gradient. A derivative with respect to a probability
     of 0 may overflow; at second order it is unreliable if the states' weights
     span more than the dtype's range.
 
-    `torch.compile` breaks its graph at the call. Do not nest forward mode:
-    `jacfwd(jacfwd(f))` is wrong, whereas `hessian(f)` is right.
+    `torch.compile` breaks its graph at the call.
     """
     args = checked(initial, transition, log_emission)
-    rule: type[Rule] = WideRule
-    with suppress(RuntimeError):  # under vmap, there is no truth value
-        rule = Rule if scaling_suffices(torch, *args) else WideRule
+    suffices = scaling_suffices(torch, *args)
+    rule = Rule if is_known(suffices) and suffices else WideRule
     with torch.autocast(args[0].device.type, enabled=False):
         return rule.apply(*args)
 
@@ -113,4 +144,9 @@ def compiled_log_likelihood(
             "The C++ kernel runs on the CPU: move the tensors with .cpu(), "
             "or call log_likelihood."
         )
-    return Kernel.apply(*args)[0]
+    try:
+        return Kernel.apply(*args)[0]
+    except NotImplementedError:
+        # Forward mode, applied twice, differentiates every output twice,
+        # even the gradients. So it needs a rule that returns ell alone.
+        return KernelRule.apply(*args)

@@ -1,7 +1,8 @@
 """The recursions with one scale a state, for when one a step is not enough.
 
 A vector is a pair (m, s) that stands for m * exp(s). The exponents s are
-constants. Unlike a logarithm, the pair can be differentiated where m is 0.
+constants, and whole numbers, which add without rounding. Unlike a logarithm,
+the pair can be differentiated where m is 0.
 """
 
 import math
@@ -24,7 +25,7 @@ class Wide:
         return self.xp.exp(self.xp.clip(s, None, cap))
 
     def size(self, m: Any) -> Any:
-        return self.xp.log(abs(self.freeze(m)))
+        return self.xp.round(self.xp.log(abs(self.freeze(m))))
 
     def finite(self, s: Any, otherwise: Any = 0.0) -> Any:
         return self.xp.where(self.xp.isfinite(s), s, otherwise)
@@ -63,8 +64,9 @@ class Wide:
         """Return the log-likelihood and its three gradients."""
         xp, frozen = self.xp, self.freeze(e)
         top = self.finite(xp.amax(frozen, 1))[:, None]
-        bm = xp.exp(xp.where(e == -math.inf, 0.0, e - self.finite(frozen)))
-        bs = frozen - top
+        bs = xp.round(frozen - top)
+        rest = e - self.finite(frozen) + self.finite(frozen - top - bs)
+        bm = xp.exp(xp.where(e == -math.inf, 0.0, rest))
         pm, ps, fm, fs, log_c = self.sweep(initial, transition, bm, bs)
         reversed_emissions = xp.flip(bm, (0,)), xp.flip(bs, (0,))
         back = self.sweep(
