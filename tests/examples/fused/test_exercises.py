@@ -30,6 +30,15 @@ def test_the_jvp_of_attention_matches_differences(framework, close):
     close(framework.jvp(f, *args), (exact(*x), slope), 1e-8)
 
 
+def test_forward_mode_nests_in_attention(close):
+    from adbook.examples.fused.torch_exercises import Attention
+
+    x, jacfwd = torch.tensor(normal((1, 1, 3, 2))[0]), torch.func.jacfwd
+    found = jacfwd(jacfwd(lambda x: Attention.apply(x, x, x)))(x)
+    exact = jacfwd(jacfwd(lambda x: (x @ x.mT / 2**0.5).softmax(-1) @ x))(x)
+    close(found, exact)
+
+
 def test_the_default_kernel_refuses_forward_mode():
     args = (torch.ones(1, 2, 8, 4),) * 3
     with pytest.raises(NotImplementedError, match="forward AD"):

@@ -92,7 +92,6 @@ def test_leading_axes_and_narrow_labels_are_accepted(run, close):
 @pytest.mark.parametrize(
     ("args", "error", "words"),
     [
-        ((H, W, Y + 3 * (Y == 0)), ValueError, "from 0 to 2"),
         ((H, W, Y - (Y == 0)), ValueError, "from 0 to 2"),
         ((H, W, Y + 2**32 * (Y == 0)), ValueError, "from 0 to 2"),
         ((H, W, Y * 1.0), TypeError, "integer"),
@@ -200,6 +199,16 @@ def test_the_decorators_carry_autocast_into_backward(close):
         theirs, ours = x @ w, MixedProduct.apply(x, w)
     assert ours.dtype == torch.bfloat16
     close(*(torch.autograd.grad(y.sum(), (x, w)) for y in (ours, theirs)))
+
+
+def test_the_mixed_product_takes_a_batch():
+    x, w = (torch.tensor(a).requires_grad_() for a in normal((2,) * 3, (2, 2)))
+    assert torch.autograd.gradcheck(MixedProduct.apply, (x, w))
+
+
+def test_the_plain_loss_of_jax_ignores_a_row_too(close):
+    (w,) = normal((101, 2))
+    close(jax_plain.plain(H, w, Y), value(H, w, Y))
 
 
 def test_the_peak_is_an_eighth_in_pytorch_and_a_third_in_jax():

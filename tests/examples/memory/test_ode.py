@@ -36,6 +36,22 @@ def test_both_methods_match_the_complex_step(framework, close):
         close(gradient(*map(framework.array, (U, RATE))), expected)
 
 
+def test_a_batch_of_integer_states_is_a_batch_of_rings(framework, close):
+    u, steps = np.array([[1, 0, 0, 0], [0, 0, 1, 1]]), 1e-30j * np.eye(4)
+    totals = np.array([population(row, RATE) for row in u])
+    slope = np.imag([sum(population(x, RATE + e) for x in u) for e in steps])
+    ode, u = framework.module("memory", "ode"), framework.array(u)
+    for f in (
+        partial(ode.in_blocks, u, blocks=2, length=2),
+        partial(
+            framework.module("memory", "exercises").by_adjoint, u, steps=4
+        ),
+    ):
+        close(f(framework.array(RATE)).sum(1), totals)
+        gradient = framework.backward(lambda rate, f=f: f(rate).sum())
+        close(gradient(framework.array(RATE)), [slope * 1e30])
+
+
 @pytest.mark.slow
 def test_the_adjoint_passes_the_checker(framework):
     f = partial(framework.module("memory", "exercises").by_adjoint, steps=3)

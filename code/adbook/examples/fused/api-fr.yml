@@ -13,8 +13,9 @@ adbook.examples.fused.*.linear_cross_entropy:
     -100 ; s'il n'en reste aucune, elle vaut NaN et son gradient est nul. En
     demi-précision, les sommes et le résultat sont en float32.
 
-    PyTorch : toute autre étiquette hors limites lève une `ValueError`, ou donne NaN
-    sous `torch.compile` et `vmap`. Sous `torch.autocast`, les produits se font en
-    bfloat16 si on le demande, mais jamais en float16. JAX : toute autre étiquette
-    hors limites lève une `ValueError`, ou donne NaN sous `jit` et `vmap`, dans la
-    valeur et dans le gradient.
+    Toute autre étiquette hors limites lève une `ValueError`, de même que des
+    logits qui débordent. Dans du code compilé et sous `vmap`, la perte et son
+    gradient valent alors NaN.
+
+    PyTorch : sous `torch.autocast`, les produits se font en bfloat16 si on le
+    demande, mais jamais en float16.

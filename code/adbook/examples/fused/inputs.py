@@ -6,12 +6,15 @@ from typing import Any
 __all__: list[str] = []
 
 IGNORED = -100
-FLOATS = "Give hidden and weight a real floating dtype."
 INTEGERS = "Give labels an integer dtype: each is the index of a class."
+OVERFLOW = (
+    "The logits hidden @ weight.T overflow their dtype. Scale hidden or "
+    "weight down, or give them a wider dtype."
+)
 
 
-def out_of_range(classes: int) -> ValueError:
-    return ValueError(
+def out_of_range(classes: int) -> str:
+    return (
         f"A label is out of range. weight has {classes} rows, so give labels "
         f"from 0 to {classes - 1}, or {IGNORED} for a row to ignore."
     )

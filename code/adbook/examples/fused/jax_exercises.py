@@ -29,7 +29,8 @@ def held_out_accuracy() -> float:
 # region attention
 def attention(q: Array, k: Array, v: Array) -> Array:
     def row(query: Array) -> Array:
-        return jax.nn.softmax(k @ query / len(query) ** 0.5) @ v
+        scores = jnp.einsum("nd,d->n", k, query / len(query) ** 0.5)
+        return jnp.einsum("n,nd->d", jax.nn.softmax(scores), v)
 
     return lax.map(row, q, batch_size=128)
 

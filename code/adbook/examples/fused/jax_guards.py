@@ -8,10 +8,11 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from adbook.examples.common.jax_plumbing import floating, require
 from adbook.examples.fused.inputs import (
-    FLOATS,
     IGNORED,
     INTEGERS,
+    OVERFLOW,
     out_of_range,
 )
 
@@ -20,11 +21,8 @@ __all__: list[str] = []
 
 def in_working_precision(hidden: Array, weight: Array) -> list[Array]:
     """Promote as a product would, except that float16 is widened."""
-    if not all(
-        jnp.issubdtype(x.dtype, jnp.floating) for x in (hidden, weight)
-    ):
-        raise TypeError(FLOATS)
-    dtype = jnp.result_type(hidden, weight)
+    hidden, weight = floating(hidden, weight)
+    dtype = hidden.dtype
     # The gradient is computed before any loss scaling, and would underflow.
     dtype = jnp.dtype("float32") if dtype == jnp.float16 else dtype
     return [hidden.astype(dtype), weight.astype(dtype)]
@@ -37,7 +35,7 @@ def checked_labels(labels: Any, classes: int) -> Array:
     with suppress(jax.errors.TracerArrayConversionError):  # jit or vmap
         y = np.asarray(labels)
         if (((y < 0) & (y != IGNORED)) | (y >= classes)).any():
-            raise out_of_range(classes)
+            raise ValueError(out_of_range(classes))
     return jnp.asarray(labels)
 
 
@@ -52,5 +50,18 @@ def read_labels(labels: Array, weight: Array) -> tuple[Array, Array]:
     valid = (labels >= 0) & (labels < len(weight))
     wide = jnp.promote_types(weight.dtype, jnp.float32)
     shares = kept.astype(wide) / jnp.maximum(kept.sum(), 1).astype(wide)
-    ok = (valid == kept).all()
-    return jnp.where(valid, labels, 0), jnp.where(ok, shares, jnp.nan)
+    ok, message = (valid == kept).all(), out_of_range(len(weight))
+    return jnp.where(valid, labels, 0), require(ok, shares, message)
+
+
+def check_overflow(
+    loss: Array, hidden: Array, weight: Array, labels: Array
+) -> None:
+    """Raise if finite arguments are known to give a loss that is not."""
+    with suppress(jax.errors.TracerBoolConversionError):  # jit or vmap
+        if not jnp.isfinite(loss):
+            rows = hidden[labels.astype(int) != IGNORED]
+            if rows.size and all(
+                jnp.isfinite(x).all() for x in (rows, weight)
+            ):
+                raise ValueError(OVERFLOW)

@@ -10,6 +10,7 @@ from jax.custom_derivatives import SymbolicZero
 
 from adbook.examples.fused.inputs import check_shapes
 from adbook.examples.fused.jax_guards import (
+    check_overflow,
     checked_labels,
     in_working_precision,
     read_labels,
@@ -90,10 +91,13 @@ def linear_cross_entropy(
     labelled -100; if none is left, it is NaN and its gradient is zero. In
     half precision, the sums and the result are in float32.
 
-    Any other label out of range raises a `ValueError`, or gives NaN
-    under `jit` and `vmap`, in the value and the gradient.
+    Any other label out of range raises a `ValueError`, as do logits that
+    overflow. In compiled code and under `vmap`, the loss and its gradient are
+    NaN instead.
     """
-    hidden, weight = jnp.asarray(hidden), jnp.asarray(weight)
+    hidden, weight = in_working_precision(hidden, weight)
     check_shapes(hidden, weight, jnp.asarray(labels), chunk)
     labels = checked_labels(labels, len(weight))
-    return in_chunks(*in_working_precision(hidden, weight), labels, int(chunk))
+    loss = in_chunks(hidden, weight, labels, int(chunk))
+    check_overflow(loss, hidden, weight, labels)
+    return loss

@@ -7,6 +7,7 @@ import torch.nn.functional as F
 from sklearn.datasets import load_digits
 from torch import Tensor
 
+from adbook.examples.common.torch_plumbing import nestable
 from adbook.examples.fused.torch_rules import linear_cross_entropy
 
 __all__: list[str] = []
@@ -29,7 +30,10 @@ def held_out_accuracy() -> float:
 
 
 # region attention
+@nestable
 class Attention(torch.autograd.Function):
+    generate_vmap_rule = True
+
     @staticmethod
     def forward(q: Tensor, k: Tensor, v: Tensor) -> Tensor:
         return F.scaled_dot_product_attention(q, k, v)

@@ -21,7 +21,7 @@ class MixedProduct(torch.autograd.Function):
     @custom_bwd(device_type="cpu")  # <2>
     def backward(ctx: Any, y_bar: Tensor) -> tuple[Tensor, Tensor]:
         x, w = ctx.saved_tensors
-        return y_bar @ w.T, x.T @ y_bar
+        return y_bar @ w.mH, x.mH @ y_bar  # <3>
 
 
 # endregion

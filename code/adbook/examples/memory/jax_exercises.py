@@ -6,6 +6,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
+from adbook.examples.common.jax_plumbing import floating
 from adbook.examples.memory.jax_ode import simulate, step
 
 __all__: list[str] = []
@@ -28,7 +29,7 @@ def adjoint_bwd(steps: int, residuals: tuple, u_bar: Array) -> tuple:
     def back(bars: tuple, u: Array) -> tuple:
         u_bar, rate_bar = bars
         v = 0.2 * u_bar
-        spread = jnp.roll(v, 1) - 2 * v + jnp.roll(v, -1)
+        spread = jnp.roll(v, 1, -1) - 2 * v + jnp.roll(v, -1, -1)
         u_bar = u_bar + spread + rate * (1 - 2 * u) * v
         return (u_bar, rate_bar + u * (1 - u) * v), None
 
@@ -40,7 +41,7 @@ adjoint.defvjp(adjoint_fwd, adjoint_bwd)
 
 
 def by_adjoint(u: Array, rate: Array, steps: int) -> Array:
-    return adjoint(u, jnp.broadcast_to(rate, u.shape), steps)
+    return adjoint(*jnp.broadcast_arrays(*floating(u, rate)), steps)
 
 
 # endregion

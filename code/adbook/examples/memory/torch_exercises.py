@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from adbook.examples.common.torch_plumbing import floating
 from adbook.examples.memory.torch_ode import step
 
 __all__: list[str] = []
@@ -14,7 +15,7 @@ __all__: list[str] = []
 class Adjoint(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, u: Tensor, rate: Tensor, steps: int) -> tuple:
-        states = u.new_empty(steps, len(u))
+        states = u.new_empty(steps, *u.shape)
         for k in range(steps):
             states[k], u = u, step(u, rate)
         ctx.save_for_backward(states, rate)
@@ -29,7 +30,7 @@ class Adjoint(torch.autograd.Function):
         for k in reversed(range(len(states))):
             u, v = states[k], 0.2 * u_bar
             rate_bar = rate_bar + u * (1 - u) * v
-            spread = v.roll(1) - 2 * v + v.roll(-1)
+            spread = v.roll(1, -1) - 2 * v + v.roll(-1, -1)
             u_bar = u_bar + spread + rate * (1 - 2 * u) * v
             if states_bar is not None:
                 u_bar = u_bar + states_bar[k]
@@ -37,7 +38,8 @@ class Adjoint(torch.autograd.Function):
 
 
 def by_adjoint(u: Tensor, rate: Tensor, steps: int) -> Tensor:
-    return Adjoint.apply(u, rate.expand_as(u), steps)[0]
+    u, rate = torch.broadcast_tensors(*floating(u, rate))
+    return Adjoint.apply(u, rate, steps)[0]
 
 
 # endregion

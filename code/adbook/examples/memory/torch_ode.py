@@ -11,7 +11,7 @@ __all__: list[str] = []
 
 # region simulate
 def step(u: Tensor, rate: Tensor, h: float = 0.2) -> Tensor:
-    spread = u.roll(1) - 2 * u + u.roll(-1)
+    spread = u.roll(1, -1) - 2 * u + u.roll(-1, -1)
     return u + h * (spread + rate * u * (1 - u))
 
 
