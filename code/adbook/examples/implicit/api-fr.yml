@@ -4,7 +4,7 @@ adbook.examples.implicit:
     Points fixes et équation de Lyapunov.
 
 adbook.examples.implicit.*.fixed_point:
-  digest: "1f1a364e"
+  digest: "049d02f8"
   text: |
     Renvoie le z tel que z == step(z, params), en itérant à partir de start.
 
@@ -31,7 +31,7 @@ adbook.examples.implicit.*.fixed_point:
     sont dérivés eux aussi. Hors de `jit`, chaque appel recompile ses boucles.
 
 adbook.examples.implicit.*.solve_lyapunov:
-  digest: "a2a5d16d"
+  digest: "94419a43"
   text: |
     Renvoie le P tel que P = A P Aᵀ + Q ; SciPy résout chaque système.
 

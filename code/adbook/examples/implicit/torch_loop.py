@@ -16,6 +16,7 @@ def while_loop(unfinished: Callable, advance: Callable, state: Any) -> Any:
     return state
 
 
+@torch.compiler.disable
 def iterate(
     update: Callable, start: Tensor, tolerance: float, limit: int
 ) -> Tensor:
