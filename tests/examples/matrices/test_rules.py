@@ -222,6 +222,14 @@ def test_a_gradient_step_keeps_a_rounded_matrix_acceptable(
             assert np.isfinite(np.asarray(value))
 
 
+def test_the_density_has_a_gradient_symmetric_to_the_last_bit(framework):
+    y, b = normal((37,), (37, 74))  # a length that no vector unit divides
+    density = framework.module("matrices").gaussian_log_density
+    gradient = framework.runs[-1](framework.grad(density, 1))
+    bar = gradient(*map(framework.array, (y, b @ b.T)))
+    assert (bar == bar.T).all()
+
+
 def test_the_inverse_by_blocks_is_the_inverse(close):
     n = 2 * SMALL + 1  # one half is split again, and the other is not
     (b,) = normal((n, n))

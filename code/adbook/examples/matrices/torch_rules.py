@@ -26,7 +26,7 @@ class Inverse(torch.autograd.Function):  # <1>
 
     @staticmethod
     def forward(sigma: Tensor, factor: Tensor) -> Tensor:
-        return torch.cholesky_inverse(factor)  # <2>
+        return torch.cholesky_inverse(factor).T  # <2>
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple, p: Tensor) -> None:
@@ -53,7 +53,7 @@ torch.compiler.allow_in_graph(Inverse)
 def gradient(y: Tensor, sigma: Tensor, factor: Tensor) -> tuple:
     p = Inverse.apply(sigma, factor)
     alpha = p @ y
-    return -alpha, p.addr(alpha, alpha, beta=-0.5, alpha=0.5)  # <1>
+    return -alpha, alpha.outer(alpha / 2).sub(p, alpha=0.5)  # <1>
 
 
 @nestable
