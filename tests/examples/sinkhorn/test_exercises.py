@@ -78,8 +78,24 @@ def test_only_the_rule_survives_repeated_eigenvalues():
     rule, root = sinkhorn_torch.SquareRoot, sinkhorn_jax.square_root
     assert (grad(lambda a: rule.apply(a).sum())(torch.eye(3)) == 0.5).all()
     assert (jax.grad(lambda a: root(a).sum())(jnp.eye(3)) == 0.5).all()
-    assert grad(lambda a: rule.forward(a).sum())(torch.eye(3)).isnan().any()
-    assert jnp.isnan(jax.grad(lambda a: root.fun(a).sum())(jnp.eye(3))).any()
+
+
+def test_autodiff_through_eigh_is_nan_at_the_identity(framework):
+    xp = framework.xp
+
+    def total(a):
+        w, q = xp.linalg.eigh(a)
+        return (q * xp.sqrt(w) @ q.T).sum()
+
+    assert xp.isnan(framework.grad(total)(framework.array(np.eye(3)))).any()
+
+
+def test_the_square_root_refuses_a_matrix_that_is_not_symmetric():
+    a = np.array([[2.0, 1], [0, 2]])
+    with pytest.raises(ValueError, match="not symmetric"):
+        sinkhorn_torch.SquareRoot.apply(torch.tensor(a))
+    with pytest.raises(ValueError, match="not symmetric"):
+        sinkhorn_jax.square_root(a)
 
 
 def test_the_last_turns_must_be_newton_steps(framework):
@@ -93,10 +109,12 @@ def test_the_last_turns_must_be_newton_steps(framework):
     assert round(float(derive(module.wrong_solve)(x)), 4) == 0.7391
     assert round(float(derive(module.solve)(x)), 4) == 0.4416
     f = module.solve
-    for order in range(3):
+    for order in range(5):
         exact = float(mpmath.diff(root, 1, order))
-        assert float(f(x)) == pytest.approx(exact, rel=1e-12)
+        assert (float(f(x)) == pytest.approx(exact, rel=1e-12)) == (order < 4)
         f = derive(f)
+    with pytest.raises(ValueError, match="No convergence"):
+        module.solve(2 * x)
 
 
 def test_one_newton_step_misses_the_second_derivative():

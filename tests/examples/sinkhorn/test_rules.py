@@ -1,5 +1,6 @@
 """Both frameworks' `transport_plan`, held to the same facts."""
 
+import runpy
 from functools import partial
 from types import SimpleNamespace
 
@@ -123,7 +124,8 @@ def test_two_blocks_give_the_closed_form_or_an_error(lib, gap, shift):
 def test_a_diagonal_plan_has_a_value_but_no_derivative(lib):
     args = [*map(lib.array, (1 - np.eye(2), [1.0, 1], [1.0, 1], 0.01))]
     np.testing.assert_allclose(lib.plan(*args), np.eye(2) / 2, atol=1e-15)
-    _, *gradients = lib.compile(partial(passes, lib))(*args, args[0])
+    plan, *gradients = lib.compile(partial(passes, lib))(*args, args[0])
+    np.testing.assert_allclose(plan.tolist(), np.eye(2) / 2, atol=1e-15)
     assert all(np.isnan(np.asarray(x)).all() for x in gradients)
 
 
@@ -190,6 +192,35 @@ def test_half_precision_is_refused(lib):
 def test_a_single_source_ships_the_other_weights(lib):
     args = [lib.array(x) for x in ([[1, 2, 5]], [7], [1, 1, 2])]
     np.testing.assert_allclose(lib.plan(*args, 1), [[0.25, 0.25, 0.5]], 1e-6)
+
+
+def test_a_copy_of_the_solver_leaves_the_package_working():
+    copies = [runpy.run_path(torch_solvers.__file__) for _ in range(2)]
+    z, a, b, _ = map(torch.tensor, clouds(4, 3))
+    for names in *copies, vars(torch_solvers):
+        plans = torch.vmap(names["solver"], (0, *[None] * 4))(
+            z[None], a, b, 1e-9, 100
+        )
+        np.testing.assert_allclose(plans[0].sum(1), a)
+
+
+def test_mixed_precision_training_does_not_round_the_plan():
+    args = [torch.tensor(x).float() for x in clouds(4, 3)]
+
+    def everything():
+        f = partial(
+            torch_rules.transport_plan, a=args[1], b=args[2], epsilon=0.1
+        )
+        plan, pull_back = torch.func.vjp(f, args[0])
+        return (
+            plan,
+            pull_back(args[3]),
+            torch.func.jvp(f, (args[0],), (args[3],)),
+        )
+
+    with torch.autocast("cpu"):
+        found = everything()
+    torch.testing.assert_close(found, everything())
 
 
 def test_torch_keeps_as_much_at_any_number_of_iterations():

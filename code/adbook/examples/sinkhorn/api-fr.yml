@@ -4,7 +4,7 @@ adbook.examples.sinkhorn:
     Transport optimal entropique.
 
 adbook.examples.sinkhorn.*.transport_plan:
-  digest: "19389c4e"
+  digest: "9bb487ff"
   text: |
     Renvoie le plan de transport entropique entre les poids a et b.
 
@@ -16,12 +16,11 @@ adbook.examples.sinkhorn.*.transport_plan:
     float64.
 
     P est dérivé implicitement par rapport à `cost`, `a`, `b` et `epsilon`,
-    dans les deux modes et jusqu'au second ordre. La dérivée est refusée si
+    dans les deux modes et à tout ordre. La dérivée est refusée si
     elle risque de perdre plus de la moitié des chiffres de `tolerance`, par
     exemple quand P est presque diagonal par blocs.
 
     Une entrée incorrecte, un défaut de convergence ou une dérivée refusée
-    lèvent une `ValueError`. PyTorch : sous `vmap` et `torch.compile`, on
-    obtient NaN à la place, dans le plan et ses dérivées, ou dans la seule
-    dérivée si c'est elle qui est refusée. JAX : sous `jit` et `vmap`, on
-    obtient NaN à la place, dans la valeur et les dérivées.
+    lèvent une erreur. Sous `vmap` et dans du code compilé, on obtient NaN à la
+    place, dans le plan et ses dérivées, ou dans la seule dérivée si c'est elle
+    qui est refusée.

@@ -4,13 +4,16 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
+from adbook.examples.common.jax_plumbing import require
+from adbook.examples.matrices.jax_guards import checked_eigh
+
 __all__: list[str] = []
 
 
 # region root
 @jax.custom_jvp
 def square_root(a: Array) -> Array:
-    w, q = jnp.linalg.eigh(a)
+    w, q = checked_eigh(a)
     return q * jnp.sqrt(w) @ q.T
 
 
@@ -41,9 +44,10 @@ def solve(x: Array) -> Array:
     y = jnp.zeros_like(x)
     for _ in range(100):
         y = jax.lax.stop_gradient(x * jnp.cos(y))
+    ok = abs(y - x * jnp.cos(y)) <= jnp.finfo(y.dtype).eps ** 0.5
     for _ in range(2):
         y = y - (y - x * jnp.cos(y)) / (1 + x * jnp.sin(y))
-    return y
+    return require(ok.all(), y, "No convergence: give x between 0 and 1.")
 
 
 # endregion

@@ -5,6 +5,7 @@ import jax.numpy as jnp
 from jax import Array
 from jax.typing import ArrayLike
 
+from adbook.examples.common.jax_plumbing import floating, require
 from adbook.examples.sinkhorn.jax_solvers import stabilised
 from adbook.examples.sinkhorn.messages import (
     CONVERGENCE,
@@ -54,12 +55,6 @@ def plan_jvp(plan: Array, z_dot: Array, a_dot: Array, b_dot: Array) -> Array:
 
 
 # region guard
-def require(ok: Array, x: Array, message: str) -> Array:
-    if not isinstance(ok, jax.core.Tracer) and not ok:  # <1>
-        raise ValueError(message)
-    return x * jnp.where(ok, 1, jnp.nan)  # <2>
-
-
 def guard(plan: Array, tolerance: Array) -> Array:
     tall = plan if plan.shape[0] >= plan.shape[1] else plan.T
     matrix = schur(jax.lax.stop_gradient(tall))
@@ -85,8 +80,8 @@ def implicit(
 
 @implicit.defjvp
 def implicit_jvp(primals: tuple, tangents: tuple) -> tuple:
-    plan = guard(implicit(*primals), tolerance=primals[-1])  # <1>
-    return plan, plan_jvp(plan, *tangents[:3])
+    plan, tolerance = implicit(*primals), primals[-1]  # <1>
+    return plan, plan_jvp(guard(plan, tolerance), *tangents[:3])
 
 
 # endregion
@@ -95,6 +90,17 @@ def implicit_jvp(primals: tuple, tangents: tuple) -> tuple:
 # region checks
 def positive(x: Array) -> Array:
     return ((x > 0) & jnp.isfinite(x)).all()
+
+
+def quotient(x: Array, y: Array) -> Array:
+    """Return x / y. JAX's own derivative squares y, which may overflow."""
+    unit = jax.lax.stop_gradient(y)
+    return (x / unit) / (y / unit)
+
+
+def normalised(x: Array) -> Array:
+    x = x / jax.lax.stop_gradient(x).max()  # the sum is now between 1 and n
+    return x / x.sum()
 
 
 def prepare(
@@ -106,12 +112,11 @@ def prepare(
     limit: Array,
 ) -> tuple[Array, Array, Array, Array]:
     """Check the input; return z, normalised weights and the tolerance."""
-    cost, a, b = map(jnp.asarray, (cost, a, b))
-    dtype = jnp.result_type(cost, a, b, float)
+    cost, a, b = floating(cost, a, b)
+    dtype = cost.dtype
     if dtype not in (jnp.float32, jnp.float64):
         raise TypeError(DTYPE)
-    cost, a, b = cost.astype(dtype), a.astype(dtype), b.astype(dtype)
-    epsilon = jnp.asarray(epsilon, dtype)
+    epsilon = floating(epsilon, a)[0].astype(dtype)
     ranks = cost.ndim, a.ndim, b.ndim, epsilon.ndim
     if ranks != (2, 1, 1, 0) or cost.shape != a.shape + b.shape:
         raise ValueError(SHAPES)
@@ -121,10 +126,10 @@ def prepare(
     default = info.eps**0.75
     target = jnp.asarray(default if tolerance is None else tolerance, dtype)
 
-    z = require(positive(epsilon), cost / -epsilon, EPSILON)
+    z = require(positive(epsilon), quotient(cost, -epsilon), EPSILON)
     z = require(jnp.isfinite(z).all(), z, COST)
     z = require(positive(a) & positive(b), z, WEIGHTS)
-    a, b = a / a.sum(), b / b.sum()
+    a, b = normalised(a), normalised(b)
     z = require(jnp.append(a, b).min() > info.tiny**0.5, z, UNEQUAL)
     usable = (target > info.eps) & (target < 1) & (limit >= 1)
     z = require(usable, z, SETTINGS)
@@ -163,11 +168,12 @@ def transport_plan(
     of its weight, relatively: by default 6e-6 in float32, 2e-12 in float64.
 
     P is differentiated implicitly in `cost`, `a`, `b` and `epsilon`, in both
-    modes and to second order. The derivative is refused where it could lose
+    modes and to any order. The derivative is refused where it could lose
     over half the digits of `tolerance`, as when P is nearly block diagonal.
 
-    Bad input, failure to converge and a refused derivative raise ValueError.
-    Under `jit` and `vmap` they give NaN instead, in value and derivatives.
+    Bad input, failure to converge and a refused derivative raise an error.
+    Under `vmap` and compilation they give NaN instead: in the plan and its
+    derivatives, or for a refused derivative in that alone.
     """
     limit = jnp.asarray(max_iterations, int)
     z, a, b, target = prepare(cost, a, b, epsilon, tolerance, limit)

@@ -6,7 +6,7 @@ SHAPES = (
     "Give cost, a, b and epsilon the shapes (n, m), (n,), (m,) and (), "
     "with n, m ≥ 1. For a batch, use vmap."
 )
-DTYPE = "Give cost, a and b the dtype float32 or float64."
+DTYPE = "Half precision is too coarse: give the cost in float32 or float64."
 WEIGHTS = (
     "The weights a and b must be positive and finite: remove the points "
     "that have no mass."

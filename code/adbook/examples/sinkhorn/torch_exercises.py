@@ -5,6 +5,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from adbook.examples.common.torch_plumbing import require
+from adbook.examples.matrices.torch_guards import checked_eigh
+
 __all__: list[str] = []
 
 
@@ -12,7 +15,7 @@ __all__: list[str] = []
 class SquareRoot(torch.autograd.Function):
     @staticmethod
     def forward(a: Tensor) -> Tensor:
-        w, q = torch.linalg.eigh(a)
+        w, q = checked_eigh(a)
         return q * w.sqrt() @ q.T
 
     @staticmethod
@@ -46,9 +49,10 @@ def solve(x: Tensor) -> Tensor:
     y = torch.zeros_like(x)
     for _ in range(100):
         y = (x * torch.cos(y)).detach()
+    ok = (y - x * torch.cos(y)).abs() <= torch.finfo(y.dtype).eps ** 0.5
     for _ in range(2):
         y = y - (y - x * torch.cos(y)) / (1 + x * torch.sin(y))
-    return y
+    return require(ok.all(), y, "No convergence: give x between 0 and 1.")
 
 
 # endregion

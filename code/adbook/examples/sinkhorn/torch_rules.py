@@ -1,11 +1,12 @@
 """The transport plan in PyTorch, differentiated implicitly."""
 
-import math
 from typing import Any
 
 import torch
 from torch import Tensor
+from torch.linalg import solve_triangular
 
+from adbook.examples.common.torch_plumbing import floating, nestable, require
 from adbook.examples.sinkhorn.messages import (
     CONVERGENCE,
     COST,
@@ -35,7 +36,8 @@ def solve(plan: Tensor, p: Tensor, q: Tensor) -> tuple:
     a, s = plan.sum(1), plan.sum(0).sqrt()
     factor, _ = torch.linalg.cholesky_ex(schur(plan))
     right = (q - (p / a) @ plan) / s
-    y = torch.cholesky_solve(right[:, None], factor)[:, 0] / s  # <2>
+    half = solve_triangular(factor, right[:, None], upper=False)
+    y = solve_triangular(factor.T, half, upper=True)[:, 0] / s  # <2>
     return (p - plan @ y) / a, y
 
 
@@ -62,16 +64,6 @@ def plan_vjp(plan: Tensor, plan_bar: Tensor) -> tuple:
 
 
 # region guard
-def require(ok: Tensor, x: Tensor, message: str) -> Tensor:
-    try:
-        failed = not torch.compiler.is_compiling() and not ok  # <1>
-    except RuntimeError:  # vmap
-        failed = False
-    if failed:
-        raise ValueError(message)
-    return x * torch.where(ok, 1, x.new_full((), math.nan))  # <2>
-
-
 def guard(plan: Tensor, tolerance: float) -> Tensor:
     tall = plan if plan.shape[0] >= plan.shape[1] else plan.T
     matrix = schur(tall.detach())
@@ -88,6 +80,7 @@ def guard(plan: Tensor, tolerance: float) -> Tensor:
 
 
 # region implicit
+@nestable  # <1>
 class Implicit(torch.autograd.Function):
     generate_vmap_rule = True
 
@@ -100,19 +93,19 @@ class Implicit(torch.autograd.Function):
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple, plan: Tensor) -> None:
         ctx.tolerance = inputs[-1]
-        ctx.save_for_backward(plan)  # <1>
+        ctx.save_for_backward(plan)  # <2>
         ctx.save_for_forward(plan)
 
     @staticmethod
     def backward(ctx: Any, plan_bar: Tensor) -> tuple:
-        plan = guard(ctx.saved_tensors[0], ctx.tolerance)
-        return *plan_vjp(plan, plan_bar), None, None
+        with torch.autocast(plan_bar.device.type, enabled=False):  # <3>
+            plan = guard(ctx.saved_tensors[0], ctx.tolerance)
+            return *plan_vjp(plan, plan_bar), None, None
 
     @staticmethod
     def jvp(ctx: Any, *tangents: Tensor) -> Tensor:
-        with torch.autograd.forward_ad._set_fwd_grad_enabled(True):  # <2>
-            plan = guard(ctx.saved_tensors[0], ctx.tolerance)
-            return plan_jvp(plan, *tangents[:3])
+        plan = guard(ctx.saved_tensors[0], ctx.tolerance)
+        return plan_jvp(plan, *tangents[:3])
 
 
 # endregion
@@ -125,6 +118,11 @@ def positive(x: Tensor) -> Tensor:
     return ((x > 0) & x.isfinite()).all()
 
 
+def normalised(x: Tensor) -> Tensor:
+    x = x / x.detach().max()  # so that the sum cannot overflow
+    return x / x.sum()
+
+
 def prepare(
     cost: Tensor,
     a: Tensor,
@@ -134,11 +132,11 @@ def prepare(
     limit: int,
 ) -> tuple[Tensor, Tensor, Tensor, float]:
     """Check the input; return z, normalised weights and the tolerance."""
-    dtype = (cost.new_ones(()) * a.new_ones(()) / b.new_ones(())).dtype
+    cost, a, b = floating(cost, a, b)
+    dtype = cost.dtype
     if dtype not in (torch.float32, torch.float64):
         raise TypeError(DTYPE)
-    cost, a, b = cost.to(dtype), a.to(dtype), b.to(dtype)
-    epsilon = cost.new_ones(()) * epsilon
+    epsilon = floating(epsilon, a)[0].to(dtype)
     ranks = cost.ndim, a.ndim, b.ndim, epsilon.ndim
     if ranks != (2, 1, 1, 0) or cost.shape != a.shape + b.shape:
         raise ValueError(SHAPES)
@@ -149,11 +147,11 @@ def prepare(
     if not (info.eps < tolerance < 1 and limit >= 1):
         raise ValueError(SETTINGS)
 
-    z = cost / -epsilon.to(dtype)
+    z = cost / -epsilon
     z = require(positive(epsilon), z, EPSILON)
     z = require(z.detach().isfinite().all(), z, COST)
     z = require(positive(a) & positive(b), z, WEIGHTS)
-    a, b = a / a.sum(), b / b.sum()
+    a, b = normalised(a), normalised(b)
     z = require(torch.cat([a, b]).min() > info.tiny**0.5, z, UNEQUAL)
     return z, a, b, tolerance
 
@@ -190,12 +188,12 @@ def transport_plan(
     of its weight, relatively: by default 6e-6 in float32, 2e-12 in float64.
 
     P is differentiated implicitly in `cost`, `a`, `b` and `epsilon`, in both
-    modes and to second order. The derivative is refused where it could lose
+    modes and to any order. The derivative is refused where it could lose
     over half the digits of `tolerance`, as when P is nearly block diagonal.
 
-    Bad input, failure to converge and a refused derivative raise ValueError.
-    Under `vmap` and `torch.compile` they give NaN instead: in the plan and
-    its derivatives, or for a refused derivative in that alone.
+    Bad input, failure to converge and a refused derivative raise an error.
+    Under `vmap` and compilation they give NaN instead: in the plan and its
+    derivatives, or for a refused derivative in that alone.
     """
     z, a, b, tolerance = prepare(
         cost, a, b, epsilon, tolerance, max_iterations
@@ -203,7 +201,8 @@ def transport_plan(
     constants = z.detach(), a.detach(), b.detach()
     plan = solver(*constants, tolerance, max_iterations)
     plan = require_solved(plan, *constants, tolerance)
-    return Implicit.apply(z, a, b, plan, tolerance)
+    with torch.autocast(z.device.type, enabled=False):
+        return Implicit.apply(z, a, b, plan, tolerance)
 
 
 # endregion

@@ -1,10 +1,13 @@
 """Sinkhorn's iteration in PyTorch, on z = -cost / epsilon, with no rule."""
 
 import math
+from itertools import count
 from typing import Any
 
 import torch
 from torch import Tensor
+
+from adbook.examples.common.torch_plumbing import looped
 
 __all__: list[str] = []
 
@@ -50,12 +53,19 @@ def stabilised(
     return z * math.nan, done
 
 
+def free_name() -> str:
+    """Return a name that no operator has: this code may be loaded twice."""
+    names = (f"sinkhorn_{k}" for k in count())
+    return next(name for name in names if not hasattr(torch.ops.adbook, name))
+
+
 # The loop stops on a value, which vmap and compile cannot trace: hide it.
-@torch.library.custom_op("adbook::sinkhorn", mutates_args=())
+@torch.library.custom_op(f"adbook::{free_name()}", mutates_args=())
 def solver(
     z: Tensor, a: Tensor, b: Tensor, tolerance: float, limit: int
 ) -> Tensor:
-    return stabilised(z, a, b, tolerance, limit)[0].contiguous()
+    with torch.autocast(z.device.type, enabled=False):
+        return stabilised(z, a, b, tolerance, limit)[0].contiguous()
 
 
 @solver.register_fake
@@ -64,10 +74,5 @@ def _solver_shape(z: Tensor, *_: Any) -> Tensor:
 
 
 @solver.register_vmap
-def _solver_loop(info: Any, in_dims: tuple, *args: Any) -> tuple[Tensor, int]:
-    def example(i: int) -> list:
-        pairs = zip(args, in_dims, strict=True)
-        return [x if dim is None else x.select(dim, i) for x, dim in pairs]
-
-    plans = [solver(*example(i)) for i in range(info.batch_size)]
-    return torch.stack(plans), 0
+def _solver_loop(info: Any, dims: tuple, *args: Any) -> tuple:
+    return looped(solver, info, dims, *args)
