@@ -1,5 +1,7 @@
 """Every template's copy, as it is and with a reader's own function put in."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -116,9 +118,21 @@ def agree(framework, edited, name, close):
     return agree
 
 
+LONGEST = ("jax", "partials"), ("jax", "settings")
+
+
 @pytest.mark.slow
-def test_a_copy_runs_and_passes_its_check(copy, name, capsys):
-    copy(name, module="__main__")
+@pytest.mark.parametrize(
+    ("framework", "template"),
+    [
+        pytest.param(*c, marks=[pytest.mark.exhaustive] * (c in LONGEST))
+        for c in product(["torch", "jax"], EDITS)
+    ],
+    indirect=["framework"],
+    scope="module",
+)
+def test_a_copy_runs_and_passes_its_check(copy, template, capsys):
+    copy(template, module="__main__")
     assert "grad:" in capsys.readouterr().out
 
 
