@@ -118,6 +118,37 @@ def test_the_hessian_is_right_on_hard_inputs(framework, f, name, close):
     close(found, np.subtract(*moved) / (2 * h), 1e-6)
 
 
+@pytest.mark.parametrize(
+    ("transition", "e"),
+    [
+        (ONWARD, [[-1000, 0], [0, 0], [0, 0]]),
+        (STAY, [[-90, 0], [90, 0], [-90, 0]]),
+    ],
+)
+def test_the_hessian_is_right_along_a_probability_of_zero(
+    framework, f, transition, e, close
+):
+    back = np.array([[0.0, 0], [1, 0]])
+    with mpmath.workdps(50):  # a complex step
+        step = mpmath.mpc(0, "1e-2000")
+        moved = np.array(transition, object) + step * back.astype(object)
+        paths = np.array([*product(range(2), repeat=3)])
+        weights = np.array(
+            [
+                moved[i, j]
+                * moved[j, k]
+                * mpmath.exp(e[0][i] + e[1][j] + e[2][k])
+                for i, j, k in paths
+            ]
+        )
+        shares = [w / weights.sum() for w in weights]
+        slopes = np.array([float(w.imag / step.imag) for w in shares])
+    expected = np.stack([slopes @ (paths == j) for j in range(2)], 1)
+    point, v = (HALF, transition, e), (np.zeros(2), back, np.zeros((3, 2)))
+    arrays = (tuple(framework.array(x, float) for x in y) for y in (point, v))
+    close(framework.jvp(framework.grad(f, 2), *arrays)[1], expected, 1e-10)
+
+
 @pytest.mark.parametrize("k", [1, 3, 4, 5, 8, 16])
 @pytest.mark.parametrize("framework", ["torch"], indirect=True)
 def test_the_kernel_agrees_with_autodiff_at_every_size(framework, k, close):

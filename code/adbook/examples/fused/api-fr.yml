@@ -4,7 +4,7 @@ adbook.examples.fused:
     Une couche linéaire fusionnée avec l'entropie croisée.
 
 adbook.examples.fused.*.linear_cross_entropy:
-  digest: "b3084fc8"
+  digest: "64b8d882"
   text: |
     Renvoie l'entropie croisée moyenne des logits `hidden @ weight.T`.
 

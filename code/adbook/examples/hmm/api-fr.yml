@@ -4,7 +4,7 @@ adbook.examples.hmm:
     La vraisemblance d'un modèle de Markov caché.
 
 adbook.examples.hmm.*.log_likelihood:
-  digest: "d925f143"
+  digest: "ef9315fb"
   text: |
     Renvoie la log-vraisemblance d'un modèle de Markov caché à K états.
 
@@ -17,14 +17,14 @@ adbook.examples.hmm.*.log_likelihood:
     différer de 1. Une probabilité strictement négative lève une `ValueError`, ou
     donne NaN dans du code compilé et sous `vmap`. Elles peuvent valoir 0, et les
     log-émissions -inf. Des données impossibles donnent -inf, et un gradient NaN.
-    Une dérivée par rapport à une probabilité nulle peut déborder ; au second
-    ordre, elle n'est pas fiable si l'écart entre les poids des états dépasse
-    l'étendue du type.
+    Une dérivée par rapport à une probabilité nulle peut déborder, et valoir inf
+    ou NaN. À partir du troisième ordre, elle n'est pas fiable si l'écart entre les
+    poids des états dépasse l'étendue du type.
 
     PyTorch : `torch.compile` coupe son graphe à cet appel.
 
 adbook.examples.hmm.*.compiled_log_likelihood:
-  digest: "422853de"
+  digest: "6d8dd40b"
   text: |
     Renvoie `log_likelihood`, calculée sur le processeur par un noyau C++.
 

@@ -46,6 +46,10 @@ struct Wide {
   void operator+=(Wide y) { *this = *this + y; }
 };
 
+// The same number, as a constant.
+template <class R>
+R frozen(R x) { return x; }
+
 // A number with its tangent.
 template <class R>
 struct Dual {
@@ -54,6 +58,7 @@ struct Dual {
   Dual(double constant = 0) : x(constant), dot(0) {}
   Dual(R x, R dot) : x(x), dot(dot) {}
   friend double value(Dual a) { return value(a.x); }
+  friend Dual frozen(Dual a) { return {a.x, R(0)}; }
   friend Dual operator+(Dual a, Dual b) { return {a.x + b.x, a.dot + b.dot}; }
   friend Dual operator-(Dual a, Dual b) { return {a.x - b.x, a.dot - b.dot}; }
   friend Dual operator*(Dual a, Dual b) {

@@ -23,6 +23,7 @@ from adbook.examples.hmm.inputs import (
 from adbook.examples.hmm.jax_kernel import kernel
 from adbook.examples.hmm.jax_passes import passes
 from adbook.examples.hmm.wide import Wide
+from adbook.examples.hmm.zeros import WideAtZeros
 
 __all__ = ["compiled_log_likelihood", "log_likelihood"]
 
@@ -43,9 +44,19 @@ def rule_jvp(run: Callable, primals: tuple, tangents: tuple) -> tuple:
 
 
 jitted_rule = jax.jit(rule, static_argnums=0)
-wide_passes = Wide(jnp, lax.scan, lax.stop_gradient).passes
 is_safe = jax.jit(partial(scaling_suffices, jnp))
 lift = jax.jit(partial(without_negatives, jnp, lax.stop_gradient))
+
+
+@jax.custom_jvp
+def wide_passes(*args: Array) -> tuple:
+    return Wide(jnp, lax.scan, lax.stop_gradient).passes(*args)
+
+
+@wide_passes.defjvp
+def wide_passes_jvp(primals: tuple, tangents: tuple) -> tuple:
+    at_zeros = WideAtZeros(jnp, lax.scan, lax.stop_gradient).passes
+    return jax.jvp(at_zeros, primals, tangents)
 
 
 def either_passes(*args: Array) -> tuple:
@@ -73,8 +84,8 @@ def log_likelihood(
     1. A negative one raises a `ValueError`, or gives NaN in compiled code and
     under `vmap`. They may be 0, and log-emissions may be -inf. Impossible data
     give -inf, with a NaN gradient. A derivative with respect to a probability
-    of 0 may overflow; at second order it is unreliable if the states' weights
-    span more than the dtype's range.
+    of 0 may overflow to inf or NaN. From the third order on, it is unreliable
+    if the states' weights span more than the dtype's range.
     """
     args = checked(initial, transition, log_emission)
     run: Callable = either_passes

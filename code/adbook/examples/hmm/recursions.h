@@ -52,14 +52,15 @@ double forward(const Arrays<S>& a) {
     R c = 0;
     for (int64_t j = 0; j < k; ++j) b[j] = exp(R(e[j]) - top);
     for (int64_t j = 0; j < k; ++j) c += p[j] * b[j];
+    c = frozen(c);  // <3>
     ell += log(c) + top;
     const R inverse = R(1) / c;
     for (int64_t j = 0; j < k; ++j) {
-      least = std::min(least, value(p[j]));  // <3>
+      least = std::min(least, value(p[j]));  // <4>
       const R w = b[j] * inverse;
       f[j] = p[j] * w;
       a.weights[t * k + j] = w;
-      a.log_emission_bar[t * k + j] = f[j];  // <4>
+      a.log_emission_bar[t * k + j] = f[j];  // <5>
     }
     if (value(ell) == -INFINITY) break;
     combine<N>(f.data(), A.data(), p.data(), k);
@@ -73,7 +74,14 @@ double forward(const Arrays<S>& a) {
 template <int N, class R, class S>
 void backward(const Arrays<S>& a) {
   const int64_t k = N ? N : a.states;
-  std::vector<R> At(k * k), A_bar(k * k, R(0)), beta(k, R(1)), u(k);
+  // The last filtered probabilities sum to 1, with the tangent of ell. To
+  // divide by each c's tangent instead would cancel terms that may be huge.
+  R one = 0;
+  for (int64_t j = 0; j < k; ++j)
+    one += R(a.log_emission_bar[(a.steps - 1) * k + j]);
+  one = one / frozen(one);
+  *a.ell = R(*a.ell) + log(one);
+  std::vector<R> At(k * k), A_bar(k * k, R(0)), beta(k, R(1) / one), u(k);
   for (int64_t i = 0; i < k; ++i)
     for (int64_t j = 0; j < k; ++j) At[j * k + i] = a.transition[i * k + j];
   for (int64_t t = a.steps - 1; t >= 0; --t) {

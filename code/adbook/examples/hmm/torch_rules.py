@@ -1,12 +1,14 @@
 """The log-likelihood of a hidden Markov model in PyTorch."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from adbook.examples.common.torch_plumbing import (
+    Live,
     at_least_float32,
     floating,
     is_known,
@@ -23,6 +25,7 @@ from adbook.examples.hmm.torch_kernel import Kernel
 from adbook.examples.hmm.torch_operator import call
 from adbook.examples.hmm.torch_passes import forward, passes
 from adbook.examples.hmm.wide import Wide
+from adbook.examples.hmm.zeros import WideAtZeros
 
 __all__ = ["compiled_log_likelihood", "log_likelihood"]
 
@@ -63,6 +66,14 @@ def scan(step: Callable, carry: tuple, arrays: tuple) -> tuple:
     return carry, [torch.stack(x) for x in zip(*rows, strict=True)]
 
 
+class WidePasses(Live):
+    """The wide passes, whose derivatives are those of the first argument."""
+
+    @staticmethod
+    def forward(f: Callable, *xs: Any) -> tuple:
+        return Wide(torch, scan, Tensor.detach).passes(*xs)
+
+
 class WideRule(Rule):
     """The same rule, with one scale a state."""
 
@@ -73,7 +84,8 @@ class WideRule(Rule):
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple, ell: Tensor) -> None:
         Rule.setup_context(ctx, inputs, ell)
-        ctx.run = Wide(torch, scan, Tensor.detach).passes
+        at_zeros = WideAtZeros(torch, scan, Tensor.detach).passes
+        ctx.run = partial(WidePasses.apply, at_zeros)
 
 
 class KernelRule(Rule):
@@ -116,8 +128,8 @@ def log_likelihood(
     1. A negative one raises a `ValueError`, or gives NaN in compiled code and
     under `vmap`. They may be 0, and log-emissions may be -inf. Impossible data
     give -inf, with a NaN gradient. A derivative with respect to a probability
-    of 0 may overflow; at second order it is unreliable if the states' weights
-    span more than the dtype's range.
+    of 0 may overflow to inf or NaN. From the third order on, it is unreliable
+    if the states' weights span more than the dtype's range.
 
     `torch.compile` breaks its graph at the call.
     """

@@ -60,13 +60,17 @@ class Wide:
         first = self.times(one, 0 * one, start[None])
         return self.scan(step, first, (bm, bs))[1]
 
-    def passes(self, initial: Any, transition: Any, e: Any) -> tuple:
-        """Return the log-likelihood and its three gradients."""
+    def emissions(self, e: Any) -> tuple:
+        """Return each row's maximum, and exp(e - maximum) as a pair."""
         xp, frozen = self.xp, self.freeze(e)
         top = self.finite(xp.amax(frozen, 1))[:, None]
         bs = xp.round(frozen - top)
         rest = e - self.finite(frozen) + self.finite(frozen - top - bs)
-        bm = xp.exp(xp.where(e == -math.inf, 0.0, rest))
+        return top, xp.exp(xp.where(e == -math.inf, 0.0, rest)), bs
+
+    def passes(self, initial: Any, transition: Any, e: Any) -> tuple:
+        """Return the log-likelihood and its three gradients."""
+        xp, (top, bm, bs) = self.xp, self.emissions(e)
         pm, ps, fm, fs, log_c = self.sweep(initial, transition, bm, bs)
         reversed_emissions = xp.flip(bm, (0,)), xp.flip(bs, (0,))
         back = self.sweep(
