@@ -1,5 +1,6 @@
 """The rule of the C++ kernel in PyTorch."""
 
+import inspect
 from typing import Any
 
 import torch
@@ -44,3 +45,5 @@ class Kernel(torch.autograd.Function):
 # endregion
 
 torch.compiler.allow_in_graph(Kernel)
+# `apply` would work this out at each call: a tenth of a short series' time.
+vars(Kernel.forward)["__signature__"] = inspect.signature(Kernel.forward)

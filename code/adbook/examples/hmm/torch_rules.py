@@ -102,9 +102,12 @@ class KernelRule(Rule):
 
 
 def checked(*args: Any) -> list[Tensor]:
-    initial, transition, e = map(at_least_float32, floating(*args))
-    check_arrays([initial, transition, e])
-    suspect = (initial < 0).any() | (transition < 0).any()
+    tensors = floating(*args)
+    if tensors[0].element_size() < 4:
+        tensors = [at_least_float32(x) for x in tensors]
+    check_arrays(tensors)
+    initial, transition, e = tensors
+    suspect = torch.minimum(initial.detach(), transition.detach()).min() < 0
     if not is_known(suspect) or suspect:
         ok, initial, transition = without_negatives(
             torch, Tensor.detach, initial, transition
