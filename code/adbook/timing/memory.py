@@ -54,7 +54,7 @@ def _in_xla(function: Any, args: tuple) -> int:
 def _numpy_changes(function: Callable[..., Any], args: tuple) -> Changes:
     """Date NumPy's allocations, by looking at every call and return."""
     changes: Changes = []
-    held, previous = 0, sys.getprofile()
+    before, held, previous = 0, 0, sys.getprofile()
 
     def look(*_: object) -> None:
         nonlocal before, held
@@ -68,7 +68,8 @@ def _numpy_changes(function: Callable[..., Any], args: tuple) -> Changes:
 
     dynamo = sys.modules.get("torch._dynamo")  # it would compile `look`
     observer = sys.modules["torch"].compiler.disable(look) if dynamo else look
-    with _tracing() as before:
+    with _tracing() as in_use:
+        before = in_use
         sys.setprofile(observer)
         try:
             function(*args)

@@ -8,7 +8,7 @@ import torch
 from torch.autograd import forward_ad
 from torch.func import jacfwd, jacrev, vmap
 
-from adbook.examples.common.torch_plumbing import looped, nestable
+from adbook.examples.common.torch_plumbing import free_name, looped, nestable
 
 
 @nestable
@@ -123,3 +123,14 @@ def test_arguments_take_the_widest_floating_dtype(
 def test_a_complex_argument_is_refused(framework, plumbing):
     with pytest.raises(TypeError, match="complex"):
         plumbing.floating(framework.array([1j]))
+
+
+def test_an_operator_pasted_twice_does_not_replace_itself():
+    def times(k):
+        @torch.library.custom_op(free_name("times"), mutates_args=())
+        def operator(x: torch.Tensor) -> torch.Tensor:
+            return k * x
+
+        return operator
+
+    assert [float(f(torch.ones(()))) for f in (times(2), times(3))] == [2, 3]

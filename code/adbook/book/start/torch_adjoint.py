@@ -10,7 +10,7 @@ from torch.func import grad
 
 from adbook import check_rule
 from adbook.book.start.torch_outside import outside
-from adbook.examples.common.torch_plumbing import floating, looped
+from adbook.examples.common.torch_plumbing import floating, free_name, looped
 
 
 # region template
@@ -34,22 +34,19 @@ def output_shape(p: Tensor) -> tuple:  # <3>
     return (20,)
 
 
-def refuse(*_: Any) -> NoReturn:
+def refuse(*_: Any, **__: Any) -> NoReturn:
     raise NotImplementedError(
         "An adjoint gives no second derivative and no forward mode. Use "
         "grad or jacrev once, and take finite differences of the gradient."
     )
 
 
-PREFIX = "simulator::in_" + __name__.replace(".", "_")
-
-
-@torch.library.custom_op(PREFIX + "_simulate", mutates_args=())  # <4>
+@torch.library.custom_op(free_name("simulate"), mutates_args=())  # <4>
 def simulate_op(p: Tensor) -> Tensor:
     return outside(simulate, output_shape(p), p)
 
 
-@torch.library.custom_op(PREFIX + "_adjoint", mutates_args=())
+@torch.library.custom_op(free_name("adjoint"), mutates_args=())
 def adjoint_op(p: Tensor, y_bar: Tensor) -> Tensor:
     return outside(adjoint, p.shape, p, y_bar)
 

@@ -7,6 +7,7 @@ nested containers is private, and importing this module fails without it.
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
+from itertools import count
 from typing import Any
 
 import torch
@@ -151,6 +152,17 @@ def looped(f: Callable, info: Any, dims: tuple, *inputs: Any) -> tuple:
         for parts in zip(*members, strict=True)
     )
     return ys, tuple(0 if isinstance(y, Tensor) else None for y in ys)
+
+
+# endregion
+
+
+# region operator
+def free_name(stem: str) -> str:
+    """Name a `custom_op`. Under a name in use, it would replace that one."""
+    names = (f"{stem}_{k}" if k else stem for k in count())
+    free = next(n for n in names if not hasattr(torch.ops.adbook, n))
+    return f"adbook::{free}"
 
 
 # endregion

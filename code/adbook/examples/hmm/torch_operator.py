@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from adbook.examples.common.torch_plumbing import looped
+from adbook.examples.common.torch_plumbing import free_name, looped
 from adbook.examples.hmm.build import library
 from adbook.examples.hmm.inputs import check_arrays, output_shapes
 
@@ -16,7 +16,7 @@ def addresses(arrays: list[Tensor]) -> Any:
     return (c_void_p * len(arrays))(*(x.data_ptr() for x in arrays))
 
 
-@torch.library.custom_op("adbook::hmm", mutates_args=(), device_types="cpu")
+@torch.library.custom_op(free_name("hmm"), mutates_args=(), device_types="cpu")
 def call(arrays: list[Tensor]) -> list[Tensor]:  # <1>
     check_arrays(arrays)
     arrays = [x.contiguous() for x in arrays]  # <2>

@@ -60,7 +60,7 @@ REFUSALS = [
     *(
         Refusal(
             "fixed_point",
-            tuple(np.float32([[1], [1], [start]])),
+            tuple(np.array([[1], [1], [start]], np.float32)),
             "did not converge",
             affine,
         )

@@ -10,6 +10,7 @@ from torch.func import vjp, vmap
 
 from adbook.examples.common.torch_plumbing import (
     floating,
+    free_name,
     looped,
     nestable,
     tree_leaves,
@@ -30,7 +31,7 @@ __all__ = ["fixed_point", "solve_lyapunov"]
 
 
 # region lyapunov
-@torch.library.custom_op("adbook::lyapunov", mutates_args=())  # <1>
+@torch.library.custom_op(free_name("lyapunov"), mutates_args=())  # <1>
 def call_scipy(a: Tensor, q: Tensor) -> Tensor:
     p = q.new_tensor(scipy_solve(a.numpy(force=True), q.numpy(force=True)))
     if p.isnan().any() and q.isfinite().all():

@@ -10,6 +10,7 @@ from torch import Tensor
 from adbook.examples.common.torch_plumbing import (
     at_least_float32,
     floating,
+    free_name,
     in_float64,
     nestable,
     require,
@@ -35,7 +36,7 @@ def _sum_blocks(size: int, f: Callable, step: Tensor, count: Tensor) -> Tensor:
 
 # An operator, so that vmap and the compiler need not see the loop, whose
 # length depends on the data. It is never differentiated.
-@torch.library.custom_op("adbook::matern_table", mutates_args=())
+@torch.library.custom_op(free_name("matern_table"), mutates_args=())
 def _tabulate(name: str, nu: Tensor, x: Tensor) -> Tensor:
     size = torch.broadcast_tensors(nu, x)[0].numel()
     if size == 0:

@@ -1,13 +1,12 @@
 """Sinkhorn's iteration in PyTorch, on z = -cost / epsilon, with no rule."""
 
 import math
-from itertools import count
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from adbook.examples.common.torch_plumbing import looped
+from adbook.examples.common.torch_plumbing import free_name, looped
 
 __all__: list[str] = []
 
@@ -53,14 +52,8 @@ def stabilised(
     return z * math.nan, done
 
 
-def free_name() -> str:
-    """Return a name that no operator has: this code may be loaded twice."""
-    names = (f"sinkhorn_{k}" for k in count())
-    return next(name for name in names if not hasattr(torch.ops.adbook, name))
-
-
 # The loop stops on a value, which vmap and compile cannot trace: hide it.
-@torch.library.custom_op(f"adbook::{free_name()}", mutates_args=())
+@torch.library.custom_op(free_name("sinkhorn"), mutates_args=())
 def solver(
     z: Tensor, a: Tensor, b: Tensor, tolerance: float, limit: int
 ) -> Tensor:
