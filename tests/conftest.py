@@ -17,10 +17,12 @@ os.environ["JAX_ENABLE_X64"] = "1"
 # The tests run side by side, on small arrays: threads would only contend.
 os.environ["OMP_NUM_THREADS"] = "1"
 if metadata.version("jaxlib").startswith("0.10."):  # an unknown flag aborts
-    # Compiling is most of JAX's time here, and this halves it.
+    # Compiling is most of JAX's time here, and these flags shorten it.
     os.environ["XLA_FLAGS"] = (
         "--xla_cpu_use_fusion_emitters=false "
-        "--xla_cpu_parallel_codegen_split_count=1"
+        "--xla_cpu_parallel_codegen_split_count=1 "
+        "--xla_backend_optimization_level=0 "
+        "--xla_llvm_disable_expensive_passes=true"
     )
 
 settings.register_profile(

@@ -1,6 +1,7 @@
 """The labs' checks accept the teacher's answers, and refuse wrong ones."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -27,13 +28,22 @@ TASKS = [
 ]
 
 
+@cache
+def solved(lab, count):
+    """Return what a lab defines in its set-up and its next `count` cells."""
+    namespace = dict(solved(lab, count - 1)) if count else {"__name__": "lab"}
+    cell = cells(lab)[count]
+    if count == 0 or SOLUTION.search(cell):
+        exec(cell, namespace)
+    return namespace
+
+
 def attempt(lab, check, edit=lambda cell: cell):
-    """Run the lab's tasks up to a check, with the last of them edited."""
-    setup, *rest = cells(lab)
-    at = next(i for i, c in enumerate(rest) if f"checks.{check}(" in c)
-    earlier = [cell for cell in rest[: at - 1] if SOLUTION.search(cell)]
-    namespace = {"__name__": "lab"}
-    for cell in (setup, *earlier, edit(rest[at - 1]), rest[at]):
+    """Run a task, edited, and its check, after the teacher's earlier ones."""
+    found = cells(lab)
+    at = next(i for i, c in enumerate(found) if f"checks.{check}(" in c)
+    namespace = dict(solved(lab, at - 2))
+    for cell in edit(found[at - 1]), found[at]:
         exec(cell, namespace)
     return namespace
 
