@@ -31,7 +31,8 @@ def difference(value: Callable, i: int) -> Callable:
         if not np.all(np.min(errors, 0) <= allowed):
             raise ValueError(
                 f"Finite differences in argument {i} do not settle here: "
-                "stay inside the function's domain, or give a formula."
+                "keep all arguments away from the edge of the function's "
+                "domain, or give a formula."
             )
         return d
 

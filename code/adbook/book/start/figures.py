@@ -30,6 +30,16 @@ BRANCHES = [
     ),
     (
         (
+            "Est-ce une fonction SciPy\nappliquée terme à terme ?",
+            "Is it a SciPy function that\nacts entry by entry?",
+        ),
+        (
+            "Modèle 2 : f(x)\nModèle 8 : f(a, x)",
+            "Template 2: f(x)\nTemplate 8: f(a, x)",
+        ),
+    ),
+    (
+        (
             "Le résultat résout-il\nun système linéaire ?",
             "Does the result solve\na linear system?",
         ),
@@ -41,16 +51,6 @@ BRANCHES = [
             "Does it solve\nanother equation?",
         ),
         ("Modèle 4\nracine, point fixe", "Template 4\nroot, fixed point"),
-    ),
-    (
-        (
-            "Est-ce une fonction SciPy\nappliquée terme à terme ?",
-            "Is it a SciPy function that\nacts entry by entry?",
-        ),
-        (
-            "Modèle 2 : f(x)\nModèle 8 : f(a, x)",
-            "Template 2: f(x)\nTemplate 8: f(a, x)",
-        ),
     ),
     (
         (
