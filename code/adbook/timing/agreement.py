@@ -89,7 +89,7 @@ def difference(
 ) -> str | None:
     """Say how two results differ. A partial one may stop early."""
     xs, ys = found.arrays, expected.arrays
-    if len(xs) != len(ys) and not (partial and 0 < len(xs) < len(ys)):
+    if len(xs) != len(ys) and not (partial and len(xs) < len(ys)):
         return tr(
             f"il a {len(xs)} tableaux, et non {len(ys)}",
             f"it has {len(xs)} arrays, not {len(ys)}",
