@@ -59,6 +59,7 @@ book:
     - chapters/glossary.qmd
     - chapters/api.qmd
     - chapters/teachers.qmd
+    - chapters/changes.qmd
 
 bibliography: references.bib
 link-citations: true
@@ -66,6 +67,7 @@ number-depth: 2
 
 filters:
   - {at: pre-ast, path: publishing/render/filters/generated.lua}
+  - {at: pre-ast, path: publishing/render/filters/links.lua}
   - {at: pre-ast, path: publishing/render/filters/language.lua}
   - {at: pre-ast, path: publishing/render/filters/values.lua}
   - {at: pre-ast, path: publishing/render/filters/exercises.lua}
@@ -74,11 +76,9 @@ filters:
   - {at: post-render, path: publishing/render/filters/divider.lua}
 
 execute:
-  cache: true  # one cache a language: see _environment-fr and -en
   daemon: false
   warning: false
 
-# The same four values for HTML and PDF, or each chapter runs twice.
 fig-format: svg
 fig-width: 5.4
 fig-height: 3

@@ -23,13 +23,38 @@ def _language(edition: str) -> str:
 
 
 def book() -> None:
-    from publishing.render.book import build
+    from publishing.commands.book import build
 
     build(ROOT)
 
 
+def freeze() -> None:
+    from publishing.commands import results
+
+    results.freeze(ROOT)
+
+
+def verify() -> None:
+    from publishing.commands import results
+    from publishing.project import refuse
+
+    refuse(results.stale(ROOT))
+
+
+def afresh() -> None:
+    from publishing.commands import results
+
+    results.afresh(ROOT)
+
+
+def bench(*names: str) -> None:
+    from publishing.commands import results
+
+    results.bench(ROOT, list(names))
+
+
 def chapter(name: str, edition: str = "") -> None:
-    from publishing.render import draft
+    from publishing.commands import draft
 
     if edition:
         made = draft.page(ROOT, name, _language(edition))
@@ -39,7 +64,7 @@ def chapter(name: str, edition: str = "") -> None:
 
 
 def preview(edition: str = "fr", *options: str) -> None:
-    from publishing.render.preview import serve
+    from publishing.commands.preview import serve
 
     serve(ROOT, _language(edition), *options)
 
@@ -52,20 +77,20 @@ def published() -> None:
 
 def generate() -> None:
     """Answer a JSON list of [kind, argument], for filters/generated.lua."""
-    from publishing.render.generated import answer
+    from publishing.commands.generated import answer
 
     language, asked = os.environ["BOOK_LANG"], json.load(sys.stdin)
     json.dump([answer(ROOT, language, *one) for one in asked], sys.stdout)
 
 
 def pre_render() -> None:
-    from publishing.render.plain import prepare
+    from publishing.commands.plain import prepare
 
     prepare(ROOT)
 
 
 def post_render() -> None:
-    from publishing.site.edition import finish
+    from publishing.commands.edition import finish
 
     output = Path(os.environ["QUARTO_PROJECT_OUTPUT_DIR"]).resolve()
     finish(ROOT, output, os.environ["BOOK_LANG"])
@@ -75,6 +100,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     command.__name__.replace("_", "-"): command
     for command in (
         *(book, chapter, preview, published),
+        *(freeze, verify, afresh, bench),
         *(generate, pre_render, post_render),
     )
 }
@@ -88,7 +114,7 @@ def main(command: str = "", *arguments: str) -> None:
         return bootstrap.main()
     if command not in COMMANDS:
         sys.exit(f"Give a command: setup, {', '.join(COMMANDS)}.")
-    if not (find_spec("jupyter_cache") and (ROOT / ".tools/fonts").is_dir()):
+    if not (find_spec("nbclient") and (ROOT / ".tools/fonts").is_dir()):
         sys.exit(
             "\nERROR\nThe book's fonts and tools are not installed here. "
             "This one command installs them and builds it:\n\n    make book\n"

@@ -2,10 +2,12 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -38,14 +40,19 @@ def read_yaml(path: Path) -> Any:
         raise BuildError(f"{path.name}: fix its YAML. {error}") from error
 
 
-def chapters(root: Path) -> list[Path]:
-    """List the book's pages in order, relative to its root."""
-    book = read_yaml(root / "_quarto.yml")["book"]
+def listed(config: Mapping[str, Any]) -> list[Path]:
+    """List the sources of the pages that a configuration names, in order."""
+    book = config["book"]
     return [
-        Path(name)
+        Path(name).with_suffix(".qmd")
         for entry in book["chapters"] + book.get("appendices", [])
         for name in ([entry] if isinstance(entry, str) else entry["chapters"])
     ]
+
+
+def chapters(root: Path) -> list[Path]:
+    """List the book's pages in order, relative to its root."""
+    return listed(read_yaml(root / "_quarto.yml"))
 
 
 def _address(variable: str) -> str:
@@ -66,6 +73,21 @@ def site_url() -> str:
 def repository_url() -> str:
     """Where the sources are on GitHub; empty for a local build."""
     return _address("ADBOOK_REPO_URL")
+
+
+@cache
+def commit(root: Path) -> str:
+    """Name the commit that holds the package as it is; empty if none does."""
+    if not shutil.which("git"):
+        return ""
+    asked = ["git", "rev-parse", "--verify", "HEAD"]
+    head = subprocess.run(asked, cwd=root, capture_output=True, text=True)
+    if head.returncode:
+        return ""
+    package = "code", "pyproject.toml", "README.md", "_freeze/timings"
+    status = ["git", "status", "--short", *(f":(top){p}" for p in package)]
+    has_moved = subprocess.check_output(status, cwd=root)
+    return "" if has_moved else head.stdout.strip()
 
 
 def colab_url(language: str, notebook: str) -> str:

@@ -1,9 +1,9 @@
 import subprocess
 import sys
-import tomllib
 
 import pytest
 
+from adbook.version import EDITION, version
 from publishing.render import stage
 from publishing.site import citation, wheel
 
@@ -21,13 +21,15 @@ slope = jax.grad(neuron, 2)(jnp.array([2.0, 3.0]), jnp.ones(2), -2.0)
 """,
 }
 CHECK = """
-import importlib, importlib.util, pathlib, adbook
+import importlib.metadata, importlib.util, pathlib, adbook
 assert importlib.util.find_spec("{other}") is None
 package = pathlib.Path(adbook.__file__).parent
 assert "site-packages" in package.parts
 for path in package.glob("examples/*/{framework}_rules.py"):
     importlib.import_module(f"adbook.examples.{{path.parent.name}}.{{path.stem}}")
 assert "{framework}" != "jax" or not jax.config.jax_enable_x64
+assert (package / "timing/recorded/gelu.json").is_file()
+assert importlib.metadata.version("adbook") == "{expected}"
 print(float(slope))
 """
 
@@ -56,6 +58,7 @@ def test_installed_rules_run_with_one_framework(
     python = isolated_python(
         route(tmp_path / "copy"), [framework, "scipy", "tqdm"]
     )
+    expected = version(root)
     script = RUN_A_RULE[framework] + CHECK.format(**locals())
     printed = subprocess.check_output(
         [python, "-c", script], cwd=tmp_path, env={"HOME": str(tmp_path)}
@@ -75,5 +78,4 @@ def test_importing_the_package_loads_no_framework():
 
 
 def test_the_package_has_the_version_of_the_book(root):
-    project = tomllib.loads((root / "pyproject.toml").read_text())["project"]
-    assert project["version"] == citation.read(root, "en").version
+    assert citation.read(root, "en").version == EDITION

@@ -4,6 +4,7 @@ on:
   pull_request:
   push:
     branches: [main]
+    tags: ["v*"]
   workflow_dispatch:
 
 permissions: {}
@@ -13,9 +14,24 @@ concurrency:
   cancel-in-progress: ${{ github.event_name == 'pull_request' }}
 
 jobs:
+  code:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+          cache: pip
+      - run: bash .ci/run code
+
   build:
-    runs-on: ubuntu-latest
-    timeout-minutes: 120
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
     permissions:
       contents: read
       pages: read  # to learn the site's address
@@ -28,13 +44,12 @@ jobs:
           python-version: "3.11"
           cache: pip
       - id: pages
-        if: github.ref == 'refs/heads/main'
+        if: github.ref == 'refs/heads/main' || github.ref_type == 'tag'
         uses: actions/configure-pages@v6
-      - run: make setup-bench
-      - name: Lint, build and test
-        run: |
-          bash .ci/run
-          if [[ $GITHUB_REF == refs/heads/main ]]; then make test-exhaustive; fi
+      - name: Check that a tag names the edition
+        if: github.ref_type == 'tag'
+        run: grep -Fx "EDITION = \"${GITHUB_REF_NAME#v}\"" code/adbook/version.py
+      - run: bash .ci/run book
         env:
           ADBOOK_SITE_URL: ${{ steps.pages.outputs.base_url }}
           ADBOOK_REPO_URL: ${{ github.server_url }}/${{ github.repository }}
@@ -51,7 +66,7 @@ jobs:
   notebooks:
     if: github.ref == 'refs/heads/main'
     needs: deploy
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
@@ -75,8 +90,8 @@ jobs:
 
   deploy:
     if: github.ref == 'refs/heads/main'
-    needs: build
-    runs-on: ubuntu-latest
+    needs: [code, build]
+    runs-on: ubuntu-24.04
     permissions:
       pages: write
       id-token: write
@@ -86,3 +101,28 @@ jobs:
     steps:
       - id: deployment
         uses: actions/deploy-pages@v5
+
+  # The site serves the latest edition alone. The others stay here.
+  release:
+    if: github.ref_type == 'tag'
+    needs: [code, build]
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          name: github-pages
+      - name: Attach the PDFs, the wheel and the site to a release
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: |
+          mkdir site
+          tar -xf artifact.tar -C site
+          archive="adbook-site-$GITHUB_REF_NAME.zip"
+          zip -qr "$archive" site
+          changes="$GITHUB_SERVER_URL/$GH_REPO/blob/$GITHUB_REF_NAME/CHANGELOG.md"
+          gh release create "$GITHUB_REF_NAME" --verify-tag \
+            --notes "Changes and errata: $changes" \
+            site/*/adbook-*.pdf site/*.whl "$archive"

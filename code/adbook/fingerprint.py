@@ -1,6 +1,6 @@
 """Which files of the package some code depends on, and a digest of them.
 
-Cached timings and cached chapter outputs are keyed on this digest. Imports
+Kept timings and chapter outputs are keyed on this digest. Imports
 are read from the source, so the package uses plain absolute `import`
 statements, which may sit inside functions. A data file counts when a module
 beside it names it.
@@ -8,7 +8,6 @@ beside it names it.
 
 import ast
 import hashlib
-import platform
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -30,7 +29,8 @@ _SENTENCE = re.compile(r"[^\W\d]{2,}\s+[^\W\d]{2,}")
 
 
 @cache
-def _imported(source: str) -> list[str]:
+def imported(source: str) -> list[str]:
+    """List the dotted names that `source` imports."""
     found: list[str] = []
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
@@ -54,11 +54,11 @@ def _modules(name: str, package: Path) -> Iterator[Path]:
 def dependencies(source: str, package: Path = PACKAGE) -> set[Path]:
     """Find the modules that `source` imports, at any depth, and their data."""
     found: set[Path] = set()
-    pending = list(_imported(source))
+    pending = list(imported(source))
     while pending:
         for path in set(_modules(pending.pop(), package)) - found:
             text = path.read_text("utf-8")
-            pending += _imported(text)
+            pending += imported(text)
             found |= {path} | {
                 data
                 for data in path.parent.iterdir()
@@ -82,24 +82,42 @@ def behaviour(source: str, messages: bool = True) -> str:
                 docstring.value = ""
             case ast.Constant(str(text)) if not messages:
                 node.value = "" if _SENTENCE.search(text) else text
-    return ast.dump(tree)
+    return repr(_plain(tree))
+
+
+def _plain(node: object) -> object:
+    """Write a tree as every Python does: versions differ in empty fields."""
+    if isinstance(node, list):
+        return [part for part in map(_plain, node) if part is not None]
+    if isinstance(node, ast.Constant):
+        return None if node.value == "" else ascii(node.value)
+    if not isinstance(node, ast.AST):
+        return node
+    fields = {name: _plain(part) for name, part in ast.iter_fields(node)}
+    filled = {k: v for k, v in fields.items() if v is not None and v != []}
+    return type(node).__name__, filled
 
 
 def version(library: str) -> str | None:
-    """Return the installed version of a library, without importing it."""
+    """Return a library's version, without a build's mark such as +cpu."""
     try:
-        return metadata.version(library)
+        return metadata.version(library).partition("+")[0]
     except metadata.PackageNotFoundError:
         return None
 
 
+@cache
+def libraries() -> list[str | None]:
+    """Return the versions that results depend on."""
+    return list(map(version, LIBRARIES))
+
+
 def digest(files: Iterable[Path], *more: object, messages: bool = True) -> str:
-    """Hash what files do, the libraries' versions, and anything `more`."""
-    versions = [platform.python_version(), *map(version, LIBRARIES)]
-    state = hashlib.sha256(repr((versions, more)).encode())
+    """Hash what files do, and anything `more`."""
+    state = hashlib.sha256(ascii(more).encode())
     for path in sorted(files):
-        content = path.read_bytes()
+        content = path.read_text("utf-8")
         if path.suffix == ".py":
-            content = behaviour(content.decode(), messages).encode()
-        state.update(path.name.encode() + b"\0" + content + b"\0")
+            content = behaviour(content, messages)
+        state.update(f"{path.name}\0{content}\0".encode())
     return state.hexdigest()

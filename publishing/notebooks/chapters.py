@@ -15,6 +15,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from adbook.language import french_spaces
+from adbook.version import version
 from publishing.notebooks import opening
 from publishing.project import site_url
 from publishing.site import wheel
@@ -30,33 +31,35 @@ _UNTOUCHED = re.compile(
 
 
 def _installing(page: Page) -> str:
+    number = version(page.root)
     text = page.tr(
-        "La première cellule installe le code du livre, "
-        f"`{wheel.name(page.root)}`, et les bibliothèques qui manquent. Elle "
-        "garde celles qui sont déjà là.",
-        f"The first cell installs the book’s code, `{wheel.name(page.root)}`, "
-        "and any library that is missing. It keeps those already there.",
+        f"La première cellule installe le code du livre, version {number}, "
+        "et les bibliothèques qui manquent. Elle garde celles qui sont déjà "
+        "là.",
+        f"The first cell installs the book’s code, version {number}, and any "
+        "library that is missing. It keeps those already there.",
     )
-    return text if site_url() else f"{text} {wheel.fetching(page.language)}"
+    is_remote = "://" in wheel.address(page.root)
+    return text if is_remote else f"{text} {wheel.fetching(page.language)}"
 
 
-def _warn_of_timings(page: Page, cells: list[NotebookNode]) -> None:
-    """Announce each cell that is the first to need a benchmark."""
-    warning = page.tr(
-        "**La cellule suivante, ou une cellule voisine, chronomètre votre "
-        "machine : comptez jusqu’à quelques minutes.** Elle affiche sa "
-        "progression, et ses mesures sont gardées pour la prochaine fois.",
-        "**The next cell, or one near it, times your machine: allow up to a "
-        "few minutes.** It shows its progress, and its measurements are kept "
-        "for next time.",
+def _offer_to_measure(page: Page, cells: list[NotebookNode]) -> None:
+    """Put a switch before the first cell that shows a benchmark."""
+    offer = page.tr(
+        "Les durées qui suivent sont celles du livre. **Pour chronométrer "
+        'votre machine**, remplacez `"0"` par `"1"` dans la cellule '
+        "suivante, puis exécutez la suite. Comptez quelques minutes.",
+        "The times below are the book’s. **To time your own machine**, change "
+        '`"0"` to `"1"` in the next cell, then run the rest. Allow a few '
+        "minutes.",
     )
-    seen: set[Path] = set()
-    for cell in list(cells):
+    switch = new_code_cell('os.environ["ADBOOK_MEASURE"] = "0"')
+    for at, cell in enumerate(cells):
         code = cell.source if cell.cell_type == "code" else ""
         used = opening.files(page.root, code) if code[:1] != "%" else set()
-        if new := {p for p in used - seen if p.match("benchmark*.py")}:
-            seen |= new
-            cells.insert(cells.index(cell), new_markdown_cell(warning))
+        if any(path.match("benchmark*.py") for path in used):
+            cells[at:at] = [new_markdown_cell(offer), switch]
+            return
 
 
 def _editing(page: Page) -> str:
@@ -223,7 +226,7 @@ def from_chapter(page: Page, chapter: Block) -> NotebookNode:
     title.source += "\n\n" + _editing(page) if editable else ""
     code = "\n".join(c.source for c in rest if c.cell_type == "code")
     first = new_code_cell(opening.cell(page.root, page.language, code))
-    _warn_of_timings(page, rest)
+    _offer_to_measure(page, rest)
     cells = [title, first]
     for cell in rest:
         joins = cell.cell_type == cells[-1].cell_type == "markdown"

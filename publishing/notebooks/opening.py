@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 
 from adbook import fingerprint
-from publishing.project import site_url
+from adbook.version import version
 from publishing.site import wheel
 
 FRAMEWORKS = "torch", "jax"
@@ -27,6 +27,7 @@ if missing:
     invalidate_caches()
 
 os.environ["BOOK_LANG"] = "{language}"
+os.environ["JAX_PLATFORMS"] = "cpu"
 %load_ext adbook.display.notebook"""
 
 
@@ -54,10 +55,9 @@ def needs(root: Path, code: str) -> list[str]:
 
 def cell(root: Path, language: str, code: str) -> str:
     """Write the cell for a notebook whose other cells hold this code."""
-    name = wheel.name(root)
     return _CELL.format(
         needs=str(needs(root, code)).replace("'", '"'),
-        version=name.split("-")[1],
-        wheel=f"{site_url() or '.'}/{name}",
+        version=version(root),
+        wheel=wheel.address(root),
         language=language,
     )

@@ -12,36 +12,27 @@ from typing import Any
 
 from adbook.language import LANGUAGES
 from publishing.project import BuildError
-from publishing.render import cache
-
-# Jupyter picks a kernel's ports before it starts, so the other edition may
-# take one first. Rendering again is cheap: finished chapters are cached.
-PORT_TAKEN = "ZMQError: Address already in use"
+from publishing.site import citation
 
 
 def start(
     root: Path, copy: Path, language: str, *arguments: str, **options: Any
 ) -> subprocess.Popen:
-    """Start Quarto in a copy. Every copy shares the root's outputs."""
+    """Start Quarto in a copy, with nothing left to the day or the machine."""
     environment = os.environ | {
-        "ADBOOK_TIMINGS": str(cache.timings(root)),
         "BOOK_LANG": language,
-        "JUPYTERCACHE": str(cache.outputs(root, language)),
         "NO_COLOR": "1",
         "PYTHONPATH": str(copy / "code"),
         "QUARTO_PYTHON": sys.executable,
+        "SOURCE_DATE_EPOCH": citation.read(root, language).timestamp,
+        "TYPST_IGNORE_SYSTEM_FONTS": "true",
     }
     program = Path(sys.executable).with_name("quarto")
-    # The folder in which cells run is part of the key of Quarto's cache.
-    shared = ["--profile", language, "--execute-dir", str(root)]
-    return subprocess.Popen(
-        [program, *arguments, *shared], cwd=copy, env=environment, **options
-    )
+    command = [str(program), *arguments, "--profile", language]
+    return subprocess.Popen(command, cwd=copy, env=environment, **options)
 
 
-def render(
-    root: Path, copy: Path, language: str, *arguments: str, tries: int = 3
-) -> Path:
+def render(root: Path, copy: Path, language: str, *arguments: str) -> Path:
     """Render one edition, showing progress, and return its folder."""
     log, current = [], next(iter(arguments), "_quarto.yml")
     with start(
@@ -59,13 +50,11 @@ def render(
             line = re.sub(r"\x1b\[[\d;]*m", "", raw).rstrip()
             log.append(line)
             if step := re.match(r"\[ *\d+/\d+\] (\S+)", line):
-                current = step[1]
-                print(f"{language} {line}", flush=True)
-            elif line.startswith("Executing"):
-                print(f"{language}   executing {current}", flush=True)
+                current = step[1].replace(".ipynb", ".qmd")
+                print(
+                    f"{language} {line.replace(step[1], current)}", flush=True
+                )
     (copy / "quarto.log").write_text("\n".join(log), "utf-8")
-    if process.returncode and tries > 1 and any(PORT_TAKEN in x for x in log):
-        return render(root, copy, language, *arguments, tries=tries - 1)
     if process.returncode:
         tail = "\n".join([line for line in log if line][-60:])
         raise BuildError(

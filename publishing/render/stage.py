@@ -11,8 +11,12 @@ from typing import Any
 
 import yaml
 
-from publishing.project import read_yaml
+from publishing.freeze import outputs
+from publishing.project import listed, read_yaml
+from publishing.render import executed
+from publishing.source.manuscript import set_aside
 
+RECORDED = "code/adbook/timing/recorded"
 SOURCES = (
     "_environment*",
     "_quarto*.yml",
@@ -23,6 +27,8 @@ SOURCES = (
     "README.md",
     "pyproject.toml",
     "requirements.txt",
+    "CHANGELOG*.md",
+    "_freeze/*/*.json",
     "chapters/**/*",
     "code/adbook/**/*",
     "publishing/**/*",
@@ -43,6 +49,9 @@ def copy_sources(
     """Bring a copy up to date, touching only the files that differ."""
     files = {name: (root / name).read_bytes() for name in sources(root)}
     files |= {name: text.encode() for name, text in (replaced or {}).items()}
+    for name in [n for n in files if n.suffix == ".ipynb"]:
+        chapter = name.with_suffix(".qmd")
+        files[set_aside(chapter)] = files.pop(chapter)
     for name in set(sources(copy)) - set(files):
         (copy / name).unlink()
     for name, content in files.items():
@@ -50,19 +59,41 @@ def copy_sources(
         if not (path.exists() and path.read_bytes() == content):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
-    if not (copy / ".tools").is_symlink():
-        (copy / ".tools").symlink_to((root / ".tools").resolve())
+    links = {".tools": (root / ".tools").resolve()}
+    links[RECORDED] = (root / RECORDED).readlink()
+    for link, target in links.items():
+        if not (copy / link).is_symlink():
+            (copy / link).symlink_to(target)
 
 
 def configuration(root: Path) -> dict[str, Any]:
-    """Read `_quarto.yml` for a copy, whose chapters are prepared already."""
+    """Read `_quarto.yml` for a copy, whose chapters are checked already."""
     config = read_yaml(root / "_quarto.yml")
     del config["project"]["pre-render"]
     return config
 
 
-def configured(config: Mapping[str, Any]) -> dict[Path, str]:
-    return {Path("_quarto.yml"): yaml.safe_dump(config, sort_keys=False)}
+def edition(
+    root: Path,
+    config: Mapping[str, Any],
+    language: str,
+    texts: Mapping[Path, str] | None = None,
+) -> dict[Path, str]:
+    """Return the files that a copy needs, to be rendered with no cell run.
+
+    `texts` replaces some chapters. Cells with no fresh outputs show none.
+    """
+    files = dict(texts or {})
+    for name in listed(config):
+        text = files.get(name) or (root / name).read_text("utf-8")
+        shown = outputs.read(root, name, language)
+        if name in files or outputs.is_stale(root, name, language):
+            shown = []
+        files[name.with_suffix(".ipynb")] = executed.notebook(
+            text, name, shown
+        )
+    settings = yaml.safe_dump(config, sort_keys=False)
+    return files | {Path("_quarto.yml"): settings.replace(".qmd", ".ipynb")}
 
 
 def share_references(root: Path, copy: Path) -> None:

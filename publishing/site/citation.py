@@ -1,5 +1,6 @@
 """Everything that says how to cite the book, from CITATION.cff."""
 
+import calendar
 import datetime
 import re
 from dataclasses import dataclass
@@ -39,6 +40,11 @@ class Citation:
         month = _MONTHS[self.language].split()[self.date.month - 1]
         first = "er" if (self.language, self.date.day) == ("fr", 1) else ""
         return f"{self.date.day}{first} {month} {self.date.year}"
+
+    @property
+    def timestamp(self) -> str:
+        """The edition's date, which its PDFs and wheel bear as their own."""
+        return str(calendar.timegm(self.date.timetuple()))
 
     @property
     def key(self) -> str:

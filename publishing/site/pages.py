@@ -48,6 +48,22 @@ def _name_chapters(page: Page) -> None:
             if found[1].isalpha():
                 kind = page.tr("annexe", "Appendix")
             link.string = f"{kind} {found[1]}"
+        elif found := re.match(r"(\w+\s[A-Z])\s— ", link.text):
+            link.string = found[1]
+
+
+def _share_copies(page: Page) -> None:
+    """Have the copies refer to code already on the page; see web/book.js."""
+    seen: list[str] = []
+    for listing in page.html.select("[data-standalone]"):
+        seen += listing.select("code")[0].text.split("\n\n\n")
+        pieces = str(listing["data-standalone"]).split("\n\n\n")
+        for i, piece in enumerate(pieces):
+            if piece in seen:
+                pieces[i] = f"@{seen.index(piece)}"
+            else:
+                seen.append(piece)
+        listing["data-standalone"] = "\n\n\n".join(pieces)
 
 
 def _link_editions(page: Page) -> None:
@@ -100,6 +116,7 @@ def finish(page: Page, has_notebook: bool) -> None:
     _capitalise_title(page)
     _name_chapters(page)
     _drop_line_anchors(page)
+    _share_copies(page)
     formulas.typeset(page.root, page.html, page.source)
     _link_editions(page)
     _add_tags(page)

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sysconfig
 from pathlib import Path
 
 from publishing.site import wheel
@@ -11,7 +12,8 @@ IMPORTED = "pyodide.mjs", "pyodide.asm.mjs"
 NOTICE = """\
 These files are unmodified copies of Pyodide, under the Mozilla Public License
 2.0 (source: https://github.com/pyodide/pyodide), and of NumPy, whose wheel
-holds its licences. Pyodide includes CPython, under the PSF licence.
+holds its licences. Pyodide includes CPython, whose licence is in
+LICENSE-Python.txt.
 """
 
 
@@ -23,6 +25,8 @@ def serve(root: Path, site: Path) -> None:
     shutil.copy(numpy, folder)
     for name in FETCHED + IMPORTED:
         shutil.copy(tools / "node_modules" / "pyodide" / name, folder)
+    licence = Path(sysconfig.get_path("stdlib"), "LICENSE.txt")
+    shutil.copy(licence, folder / "LICENSE-Python.txt")
     (folder / "NOTICE.txt").write_text(NOTICE, "utf-8")
 
     def size(*names: str) -> int:

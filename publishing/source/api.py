@@ -14,6 +14,7 @@ from itertools import takewhile, zip_longest
 from pathlib import Path
 
 from publishing.project import BuildError, chapters, read_yaml
+from publishing.source import manuscript
 from publishing.source.manuscript import FRAMEWORKS
 
 TRANSLATIONS = "api-fr.yml"
@@ -295,7 +296,7 @@ def exported(root: Path, example: str) -> list[str]:
 
 def examples(root: Path, language: str) -> str:
     """Give each example a section, in the order of the book."""
-    text = "".join((root / name).read_text("utf-8") for name in chapters(root))
+    text = "".join(manuscript.source(root, name) for name in chapters(root))
     folders = sorted(path.name for path in root.glob("code/adbook/examples/*"))
     folders.sort(key=lambda name: text.rfind(f'"examples/{name}/'))
     parts = []

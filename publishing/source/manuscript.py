@@ -136,12 +136,22 @@ def parse(text: str, name: object) -> Block:
     return stack[0]
 
 
+def set_aside(chapter: Path) -> Path:
+    """Name a source in a copy: Quarto skips a notebook beside its `.qmd`."""
+    return chapter.with_suffix(".qmd.txt")
+
+
+def source(root: Path, chapter: Path) -> str:
+    for path in root / chapter, root / set_aside(chapter):
+        if path.is_file():
+            return path.read_text("utf-8")
+    raise BuildError(
+        f"{chapter}: no such file. Write it, or take it off _quarto.yml."
+    )
+
+
 def read(root: Path, chapter: Path) -> Block:
-    if not (root / chapter).is_file():
-        raise BuildError(
-            f"{chapter}: no such file. Write it, or take it off _quarto.yml."
-        )
-    return parse((root / chapter).read_text("utf-8"), chapter)
+    return parse(source(root, chapter), chapter)
 
 
 def cells(chapter: Block) -> list[Block]:

@@ -50,7 +50,7 @@ def _commented(code: str, changes: dict[str, str]) -> str:
 
 def copy(root: Path, address: str, language: str) -> str:
     """The template with all that it needs, and the reader's part first."""
-    changes = _changes((root / CHAPTER).read_text("utf-8"), address, language)
+    changes = _changes(manuscript.source(root, CHAPTER), address, language)
     imports, helpers, own = Listing(root, address).pieces()
     borrowed = {n for h in helpers for s in statements(h) for n in s.defines}
     first = list(

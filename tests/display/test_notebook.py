@@ -1,7 +1,10 @@
 import sys
 import types
 
+import pytest
 from IPython.core.interactiveshell import InteractiveShell
+
+from adbook.display import fault, raises, text
 
 
 def test_an_edited_listing_reaches_all_its_users(monkeypatch):
@@ -19,3 +22,17 @@ def test_an_edited_listing_reaches_all_its_users(monkeypatch):
     shell.user_ns["g"] = "the other framework's"
     shell.run_cell_magic("module", "adbook.rules", "g = lambda: K")
     assert shell.user_ns["g"]() == 2
+
+
+def test_a_mended_fault_stops_a_build_but_not_a_notebook(monkeypatch, capsys):
+    monkeypatch.setenv("BOOK_LANG", "en")
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    shell = InteractiveShell()
+    monkeypatch.setattr(text, "get_ipython", lambda: shell)
+    with pytest.raises(AssertionError, match="nothing was raised"), raises():
+        pass
+    shell.run_line_magic("load_ext", "adbook.display.notebook")
+    with raises():
+        fault(True)
+        fault(False)
+    assert capsys.readouterr().out.lower().count("fixed in this version") == 2

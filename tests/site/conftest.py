@@ -10,8 +10,8 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import sync_playwright
 
 from adbook.language import LANGUAGES
+from publishing.commands import book as build
 from publishing.project import chapters
-from publishing.render import book as build
 
 BROWSERS = ("chromium", "google-chrome", "chromium-browser")
 

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from publishing.project import other
+from publishing.source import manuscript, templates
 from publishing.source.listings import Listing
 
 
@@ -95,6 +96,23 @@ def test_the_copy_button_takes_the_imports_and_helpers(root, visit):
     rule = Listing(root, "examples/neuron/torch_numpy.py#numpy")
     assert copy("class NumpyNeuron") == rule.standalone()
     assert copy("b.grad = None").startswith("def f(x, a, b):")
+
+
+def test_each_template_is_copied_whole_with_its_marks(root, visit):
+    allowed = ["clipboard-read", "clipboard-write"]
+    page = visit("en/chapters/start.html", permissions=allowed)
+    copies = []
+    for button in page.locator(".code-copy-button:visible").all():
+        button.click()
+        copies.append(page.evaluate("navigator.clipboard.readText()").strip())
+    addresses = [
+        block.listing
+        for block in manuscript.read(root, templates.CHAPTER).walk()
+        if "template" in block.classes and "torch_" in block.listing
+    ]
+    assert len(addresses) >= 9
+    for address in addresses:
+        assert templates.copy(root, address, "en") in copies, address
 
 
 @pytest.mark.parametrize("path", ["x", "en/chapters/old/deep/sinkhorn.html"])

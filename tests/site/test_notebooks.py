@@ -1,6 +1,6 @@
 import json
+import os
 import re
-import shutil
 import tomllib
 from pathlib import Path
 
@@ -10,10 +10,10 @@ from nbclient import NotebookClient
 from traitlets.config import Config
 
 from adbook.language import LANGUAGES
+from adbook.version import version
 from publishing.notebooks import chapters as notebooks
 from publishing.notebooks import labs
 from publishing.project import chapters, colab_url
-from publishing.render import cache
 from publishing.site import wheel
 from publishing.source import manuscript, templates
 
@@ -24,8 +24,6 @@ CHAPTERS = [
     if notebooks.has_code(manuscript.read(ROOT, name))
 ]
 LABS = [f"lab-{name.stem}" for name in labs.sources(ROOT)]
-# The build has just run the cells of the others, though not from a notebook.
-SAMPLE = "torch", "jax", "checking", "memory", "lab-hmm-teacher"
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +32,8 @@ def kernel(root, site, isolated_python, tmp_path_factory):
     project = tomllib.loads((root / "pyproject.toml").read_text())["project"]
     needs = project["dependencies"] + ["ipykernel"]
     needs += project["optional-dependencies"]["notebooks"]
-    python = isolated_python(site / wheel.name(root), needs)
+    python = os.environ.get("ADBOOK_READER")  # see make test-notebooks
+    python = python or isolated_python(site / wheel.name(root), needs)
     folder = tmp_path_factory.mktemp("jupyter")
     (folder / "kernels" / "reader").mkdir(parents=True)
     command = [str(python), "-m", "ipykernel", "-f", "{connection_file}"]
@@ -47,11 +46,8 @@ def kernel(root, site, isolated_python, tmp_path_factory):
 def run(kernel, tmp_path, tmp_path_factory, monkeypatch):
     sockets = str(tmp_path_factory.mktemp("k") / "k")  # the path must be short
     monkeypatch.setenv("JUPYTER_PATH", str(kernel))
-    # The book's timings are reused; a reader's machine would measure its own.
-    timings = shutil.copytree(cache.timings(ROOT), tmp_path / "timings")
-    monkeypatch.setenv("ADBOOK_TIMINGS", str(timings))
     (tmp_path / "empty").mkdir()
-    for variable in ("JAX_ENABLE_X64", "PYTHONPATH"):
+    for variable in ("JAX_ENABLE_X64", "PYTHONPATH", "XLA_FLAGS"):
         monkeypatch.delenv(variable, raising=False)
 
     def execute(notebook, **options):
@@ -82,14 +78,9 @@ def code(notebook):
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        pytest.param(n, marks=() if n in SAMPLE else pytest.mark.exhaustive)
-        for n in CHAPTERS + [f"{lab}-teacher" for lab in LABS]
-    ],
-)
-def test_a_notebook_runs(site, run, name):
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("name", CHAPTERS + [f"{n}-teacher" for n in LABS])
+def test_a_notebook_runs(site, run, name, tmp_path):
     # The editions share their code, so each notebook runs in one of them.
     french, english = (
         [
@@ -102,6 +93,7 @@ def test_a_notebook_runs(site, run, name):
     notebook = read(site, LANGUAGES[len(name) % 2], name)
     cells = code(run(notebook))
     assert any(cell.outputs for cell in cells)
+    assert not (tmp_path / "empty" / ".cache").exists(), "it timed something"
     shown = [o.get("data", {}) for cell in cells for o in cell.outputs]
     for text in filter(None, (data.get("text/markdown") for data in shown)):
         assert_clean(text)
@@ -140,7 +132,7 @@ def test_editing_a_rule_changes_what_follows(site, run):
 def test_a_notebook_reads_cleanly(root, site, language, name):
     notebook = read(site, language, name)
     nbformat.validate(notebook)
-    assert wheel.name(root) in notebook.cells[0].source
+    assert version(root) in notebook.cells[0].source
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             assert_clean(cell.source)
@@ -164,16 +156,12 @@ def test_the_teacher_s_lab_has_its_own_title(site, language, name):
     assert teacher.startswith(f"{student} (")
 
 
-def test_a_notebook_warns_before_it_times_the_machine(site):
+def test_a_notebook_offers_to_time_the_machine(site):
     prose = "".join(cell.source for cell in read(site, "en", "timings").cells)
-    assert prose.index("times your machine") < prose.index("results(")
+    assert prose.index("ADBOOK_MEASURE") < prose.index("results(")
 
 
-def test_a_template_is_copied_with_its_marks(root, site, html, language):
+def test_a_notebook_gives_a_template_with_its_marks(root, site, language):
     address = "book/start/torch_solve.py#imports+template"
     copy = templates.copy(root, address, language)
-    listings = html(language, "chapters/start.html").select(
-        "[data-standalone]"
-    )
-    assert copy in [listing["data-standalone"] for listing in listings]
     assert copy in [c.source for c in code(read(site, language, "start"))]

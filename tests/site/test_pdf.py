@@ -3,10 +3,12 @@ import re
 import unicodedata
 
 import numpy as np
+import pikepdf
 import pypdfium2
 import pytest
 
-from publishing.site import citation
+from publishing.project import site_url
+from publishing.site import citation, wheel
 
 MARGIN = 2.7 / 2.54 * 72  # points, as in typst-template.typ
 NOTE = "code-annotation-anchor"
@@ -38,7 +40,7 @@ def test_the_title_page_gives_version_and_date(root, pdf, language):
 def test_no_page_is_blank_and_nothing_enters_the_margins(pdf):
     for number, page in enumerate(pdf[0], 1):
         ink = page.render(grayscale=True).to_numpy().squeeze() < 200
-        assert ink[55:-50].any(), f"page {number} is blank"
+        assert ink[55:-50].any(axis=1).sum() > 15, f"page {number} is blank"
         columns = np.flatnonzero(ink.any(axis=0))
         overflow = max(
             MARGIN - columns[0], columns[-1] - page.get_width() + MARGIN
@@ -110,3 +112,36 @@ def test_the_pdf_ends_on_its_index_within_260_pages(pdf):
 
 def test_the_pdf_is_light_enough_for_scholar(site, language):
     assert (site / language / f"adbook-{language}.pdf").stat().st_size < 5e6
+
+
+def test_the_pdf_bears_the_date_of_its_cover(root, pdf, language):
+    date = citation.read(root, language).date
+    assert (
+        pdf[0]
+        .get_metadata_value("CreationDate")
+        .startswith(f"D:{date:%Y%m%d}")
+    )
+
+
+def test_the_pdf_has_no_font_of_the_system(site, language):
+    with pikepdf.open(site / language / f"adbook-{language}.pdf") as document:
+        fonts = {
+            str(thing.FontName).partition("+")[2]
+            for thing in document.objects
+            if isinstance(thing, pikepdf.Dictionary) and "/FontName" in thing
+        }
+    ours = (
+        "Source",
+        "DejaVuSans",
+        "NewCM",
+        "Libertinus",
+    )  # the last two: Typst's
+    assert fonts
+    assert not [font for font in fonts if not font.startswith(ours)]
+
+
+def test_the_pdf_says_where_the_site_the_package_and_the_labs_are(
+    root, pdf, language
+):
+    for path in wheel.name(root), f"{language}/chapters/teachers.html":
+        assert squeeze(f"{site_url() or '_site'}/{path}") in pdf[2]

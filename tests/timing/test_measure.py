@@ -267,3 +267,15 @@ def test_a_compilation_that_did_not_happen_gets_no_figure():
     clock = Clock()
     found = clock.compare(clock.contender("a", 1, compiler=lambda f: f))
     assert "not seen" in str(found)
+
+
+def test_an_optional_library_that_raises_loses_only_its_row():
+    clock = Clock()
+    peer = Contender("peer", "peer", lambda: 1 / 0, needs=["numpy"])
+    with pytest.warns(UserWarning, match="ZeroDivisionError"):
+        found = clock.compare(clock.contender("a", 1), peer)
+    assert "numpy failed (ZeroDivisionError)" in str(found)
+    with pytest.raises(ZeroDivisionError):
+        clock.compare(
+            clock.contender("a", 1), Contender("b", "", peer.function)
+        )

@@ -67,22 +67,34 @@ def test_a_corrupt_result_is_measured_again(toy):
     assert figures(toy)["process"] != first["process"]
 
 
-def test_code_cpu_compiler_and_optional_packages_outdate(toy, monkeypatch):
-    monkeypatch.setenv("CXX", sys.executable)  # it answers --version
+def test_code_and_versions_outdate_but_not_the_machine(toy, monkeypatch):
     store.measure(toy)
-    site = toy.parent / "site" / "toy_extra-1.dist-info"
-    site.mkdir(parents=True)
-    (site / "METADATA").write_text("Name: toy-extra\nVersion: 1\n")
-    for change in (
-        lambda patch: patch.setattr(machine, "cpu", lambda: "another"),
-        lambda patch: patch.setenv("CXX", "not-a-compiler"),
-        lambda patch: patch.syspath_prepend(site.parent),
-    ):
-        with monkeypatch.context() as patch:
-            change(patch)
-            assert store.stored(toy) is None
-        assert store.stored(toy) is not None
+    monkeypatch.setattr(machine, "cpu", lambda: "another")
+    monkeypatch.setenv("CXX", "not-a-compiler")
+    assert store.stored(toy) is not None
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "version", lambda _: "0")
+        assert store.stored(toy) is None
     toy.write_text(TOY.replace("-1", "-2"), "utf-8")
+    assert store.stored(toy) is None
+
+
+def test_a_reader_gets_the_edition_s_figures_or_their_own(toy, monkeypatch):
+    first = figures(toy)
+    monkeypatch.setattr(store, "RECORDED", toy.parents[1] / "kept")
+    monkeypatch.setenv("ADBOOK_TIMINGS", str(toy.parents[1] / "own"))
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "version", lambda _: "0")
+        assert figures(toy) == first
+    monkeypatch.setenv("ADBOOK_MEASURE", "1")
+    assert figures(toy)["process"] != first["process"]
+
+
+def test_times_that_stay_scattered_are_not_kept(toy):
+    clock = "(1.2**i for i in itertools.count()).__next__"
+    toy.write_text(TOY.replace("itertools.count().__next__", clock), "utf-8")
+    with pytest.raises(store.BenchmarkError, match=r"'plain'.*spread"):
+        store.measure(toy)
     assert store.stored(toy) is None
 
 

@@ -1,7 +1,7 @@
 """Figures, tables and numbers for the chapters, in the edition's language."""
 
 from adbook.display.figures import GREY, INK, JAX, THIRD, TORCH, figure
-from adbook.display.text import raises, remember, table
+from adbook.display.text import fault, raises, remember, table
 from adbook.language import language, tr
 from adbook.typeset import number
 
@@ -11,6 +11,7 @@ __all__ = [
     "JAX",
     "THIRD",
     "TORCH",
+    "fault",
     "figure",
     "language",
     "number",

@@ -10,6 +10,12 @@ from typing import Any
 from adbook.fingerprint import version
 from adbook.timing.records import COMPILER
 
+METHOD = (
+    "One thread. Each sample is the mean time of a call in one round, after a "
+    "warm-up; the contenders take turns, in a shuffled order."
+)
+TIMED = "numpy", "scipy", "torch", "jax"
+
 
 def _first_line(*command: str) -> str | None:
     try:
@@ -48,12 +54,12 @@ def available(need: str) -> bool:
 
 
 def describe(*optional: str) -> dict[str, Any]:
-    """Describe the hardware, and the versions of what is timed."""
-    libraries = ("numpy", "scipy", "torch", "jax", *optional)
+    """Describe the hardware, the method, and the versions of what is timed."""
     return {
         "cpu": cpu(),
         "system": f"{platform.system()} {platform.machine()}",
         "compiler": compiler(),
+        "method": METHOD,
         "versions": {"python": platform.python_version()}
-        | {library: version(library) for library in libraries},
+        | {library: version(library) for library in (*TIMED, *optional)},
     }

@@ -5,6 +5,7 @@ import random
 import statistics
 import sys
 import time
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
@@ -16,7 +17,7 @@ from adbook.timing.agreement import Snapshot, difference
 from adbook.timing.machine import available
 from adbook.timing.memory import peak_memory
 from adbook.timing.outputs import wait
-from adbook.timing.records import Comparison, Label, Timing
+from adbook.timing.records import COMPILER, Comparison, Label, Timing
 
 Function = Callable[..., Any]
 Clock = Callable[[], float]
@@ -211,9 +212,17 @@ def compare(
         leave=False,
         disable=not progress,
     ) as bar:
-        runners = {}
+        runners, failures = {}, {}
         for c in present:
-            runners[c.name] = _Runner(c, args, clock)
+            try:
+                runners[c.name] = _Runner(c, args, clock)
+            except Exception as error:
+                peers = [need for need in c.needs if need != COMPILER]
+                if c is present[0] or not peers:
+                    raise
+                missing[c.name] = peers[0]
+                failures[c.name] = type(error).__name__
+                warnings.warn(f"{c.name!r} raised {error!r}", stacklevel=2)
             bar.update()
         order = list(runners.values())
         _confirm(order, expected, tolerance)
@@ -227,7 +236,11 @@ def compare(
     def timing(c: Contender) -> Timing:
         if missing[c.name]:
             return Timing(
-                c.name, c.label, needs=c.needs, missing=missing[c.name]
+                c.name,
+                c.label,
+                needs=c.needs,
+                missing=missing[c.name],
+                failure=failures.get(c.name),
             )
         runner = runners[c.name]
         figures = {key: _plain(value) for key, value in c.figures.items()}

@@ -27,6 +27,7 @@ class Timing:
     needs: Sequence[str] = ()
     missing: str | None = None
     peak: int | None = None  # bytes
+    failure: str | None = None  # what a `missing` that is installed raised
 
     @property
     def quartiles(self) -> list[float]:

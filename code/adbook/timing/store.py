@@ -3,17 +3,26 @@
 import ast
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
+from dataclasses import asdict
 from pathlib import Path
 from types import ModuleType
 
-from adbook.fingerprint import PACKAGE, behaviour, dependencies, digest
+from adbook.fingerprint import (
+    PACKAGE,
+    behaviour,
+    dependencies,
+    digest,
+    version,
+)
 from adbook.language import tr
-from adbook.timing.machine import describe
+from adbook.timing.machine import TIMED
 from adbook.timing.records import Result
 
+RECORDED = PACKAGE / "timing" / "recorded"  # a link to _freeze/timings
 WORKER = "adbook.timing.worker"
 SETTINGS = {
     "OMP_NUM_THREADS": "1",
@@ -30,7 +39,7 @@ SETTINGS = {
 
 
 class BenchmarkError(RuntimeError):
-    """A benchmark's process failed."""
+    """A benchmark's process failed, or its times were too scattered."""
 
 
 def optional(benchmark: Path) -> tuple[str, ...]:
@@ -43,11 +52,10 @@ def optional(benchmark: Path) -> tuple[str, ...]:
 
 
 def _key(benchmark: Path) -> str:
+    """Digest the code that is timed. The machine is no part of it."""
     source = f"{benchmark.read_text('utf-8')}\nimport {WORKER}"
-    machine = describe(*optional(benchmark))
     # Its own strings are stored as labels; no other text changes a time.
-    own = behaviour(source)
-    return digest(dependencies(source), own, machine, messages=False)
+    return digest(dependencies(source), behaviour(source), messages=False)
 
 
 def name(benchmark: Path) -> str:
@@ -57,20 +65,46 @@ def name(benchmark: Path) -> str:
     return benchmark.stem.removeprefix("benchmark_")
 
 
-def file(benchmark: Path) -> Path:
-    """Say where a benchmark's result is kept."""
-    folder = os.environ.get("ADBOOK_TIMINGS") or ".cache/timings"
-    return Path(folder).absolute() / f"{name(benchmark)}.json"
+def _file(benchmark: Path, folder: Path | None = None) -> Path:
+    own = os.environ.get("ADBOOK_TIMINGS") or ".cache/timings"
+    return (folder or Path(own)).absolute() / f"{name(benchmark)}.json"
 
 
-def stored(benchmark: Path) -> Result | None:
-    """Read a benchmark's result, unless it is missing, corrupt or stale."""
+def _read(benchmark: Path, folder: Path | None) -> Result | None:
+    """Read a result, unless it is missing, corrupt or of other code."""
     key = _key(benchmark)
     try:
-        data = json.loads(file(benchmark).read_text("utf-8"))
+        data = json.loads(_file(benchmark, folder).read_text("utf-8"))
         return Result.from_dict(data) if data["key"] == key else None
     except (OSError, ValueError, KeyError, TypeError):
         return None
+
+
+def stored(benchmark: Path, folder: Path | None = None) -> Result | None:
+    """Read a result that this code gave, with the libraries installed now."""
+    found = _read(benchmark, folder)
+    versions = found.machine["versions"] if found else {}
+    is_fresh = all(versions.get(one) == version(one) for one in TIMED)
+    return found if is_fresh else None
+
+
+def as_json(data: object) -> str:
+    """Write a record, with each list of numbers on one line."""
+    text = json.dumps(data, indent=1, ensure_ascii=False)
+    return re.sub(r"(?<=[\d\[,])\n *(?=[\d\]])", "", text) + "\n"
+
+
+def refuse_noise(what: str, result: Result) -> None:
+    """Raise if any of a result's times are too scattered to be kept."""
+    for comparison in result.comparisons:
+        for timing in comparison.timings:
+            if not (timing.missing or timing.is_steady):
+                raise BenchmarkError(
+                    f"In {what}, the times of {timing.name!r} "
+                    f"({comparison.name}, size {comparison.size}) still have "
+                    f"a spread of {timing.spread:.0%}, so nothing was kept: "
+                    "stop other programs, and measure again."
+                )
 
 
 def _follow(worker: subprocess.Popen[str], progress: bool) -> str:
@@ -84,23 +118,19 @@ def _follow(worker: subprocess.Popen[str], progress: bool) -> str:
     return "".join(lines)
 
 
-def measure(benchmark: Path, progress: bool = False) -> Result:
-    """Run a benchmark in a process of its own, and store its result."""
-    key, kept = _key(benchmark), file(benchmark)
-    kept.parent.mkdir(parents=True, exist_ok=True)
+def run(benchmark: Path, progress: bool = False) -> Result:
+    """Run a benchmark in a process of its own."""
     paths = [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]
-    with (
-        tempfile.TemporaryDirectory() as cache,
-        tempfile.TemporaryDirectory(dir=kept.parent) as folder,
-    ):
-        draft = Path(folder) / "draft"
+    with tempfile.TemporaryDirectory() as folder:
+        output, cache = Path(folder, "result"), Path(folder, "cache")
+        cache.mkdir()
         with subprocess.Popen(
-            [sys.executable, "-m", WORKER, str(benchmark), str(draft)],
+            [sys.executable, "-m", WORKER, str(benchmark), str(output)],
             env={
                 **os.environ,
                 **SETTINGS,
                 "PYTHONPATH": os.pathsep.join(filter(None, paths)),
-                "TORCHINDUCTOR_CACHE_DIR": cache,
+                "TORCHINDUCTOR_CACHE_DIR": str(cache),
             },
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -113,28 +143,39 @@ def measure(benchmark: Path, progress: bool = False) -> Result:
                 f"The benchmark {benchmark} failed with status "
                 f"{done.returncode}:\n{log.strip()[-4000:]}"
             )
-        data = json.loads(draft.read_text("utf-8"))
-        draft.write_text(json.dumps({"key": key} | data), "utf-8")
-        draft.replace(kept)
-    return Result.from_dict(data)
+        return Result.from_dict(json.loads(output.read_text("utf-8")))
+
+
+def measure(benchmark: Path, progress: bool = False) -> Result:
+    """Run a benchmark, and store its result if the times are steady."""
+    key, kept = _key(benchmark), _file(benchmark)
+    result = run(benchmark, progress)
+    refuse_noise(name(benchmark), result)
+    kept.parent.mkdir(parents=True, exist_ok=True)
+    draft = kept.with_suffix(f".{os.getpid()}")
+    draft.write_text(as_json({"key": key} | asdict(result)), "utf-8")
+    draft.replace(kept)
+    return result
 
 
 def results(benchmark: ModuleType) -> Result:
-    """Return a benchmark module's result, measuring it first if stale.
+    """Return a benchmark module's result: yours, or else the edition's.
 
-    Results are kept in the folder that the variable ADBOOK_TIMINGS names,
-    by default `.cache/timings`.
+    Yours are in the folder that the variable ADBOOK_TIMINGS names, by default
+    `.cache/timings`. If there is neither, or if ADBOOK_MEASURE is 1 and you
+    have none, the benchmark is measured first.
     """
-    path = getattr(benchmark, "__file__", None)
-    if path is None or not hasattr(benchmark, "run"):
+    file = getattr(benchmark, "__file__", None)
+    if file is None or not hasattr(benchmark, "run"):
         raise TypeError(
             f"{benchmark!r} is not a benchmark: pass a module with a `run` "
             "function, such as adbook.examples.matern.benchmark."
         )
-    if found := stored(Path(path)):
+    path, wants_own = Path(file), os.environ.get("ADBOOK_MEASURE") == "1"
+    if found := stored(path) or (None if wants_own else _read(path, RECORDED)):
         return found
     doing = tr("Chronométrage de", "Timing")
-    print(f"{doing} {name(Path(path))}…", file=sys.stderr, flush=True)
-    found = measure(Path(path), progress=True)
+    print(f"{doing} {name(path)}…", file=sys.stderr, flush=True)
+    found = measure(path, progress=True)
     print(f"\r{tr('Terminé.', 'Done.'):79}", file=sys.stderr, flush=True)
     return found

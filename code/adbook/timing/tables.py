@@ -48,6 +48,8 @@ def reason(timing: Timing) -> str:
     if timing.missing == COMPILER:
         return tr("pas de compilateur C++", "no C++ compiler")
     need = timing.missing
+    if error := timing.failure:
+        return tr(f"{need} a échoué ({error})", f"{need} failed ({error})")
     return tr(f"{need} non installé", f"{need} not installed")
 
 

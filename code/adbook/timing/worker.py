@@ -27,7 +27,7 @@ def main(benchmark: Path, output: Path) -> None:
     if undeclared := sorted(needs - {COMPILER, *declared}):
         raise ValueError(
             f"Add {undeclared} to OPTIONAL in {benchmark.name}, so that "
-            "installing them outdates its result."
+            "its record gives their versions."
         )
     result = Result(comparisons, describe(*declared))
     output.write_text(json.dumps(asdict(result)), "utf-8")

@@ -1,4 +1,4 @@
--- Fill in what publishing/render/generated.py writes: listings, blocks marked
+-- Fill in what publishing/commands/generated.py writes: listings, blocks marked
 -- generated="kind", and the edition's version and date.
 
 local function requests_of(el)

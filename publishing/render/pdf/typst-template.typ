@@ -20,6 +20,7 @@
   counter(heading).update(0)
   pending-part.update(title)
   set heading(numbering: "A.1")
+  set text(size: 9pt)
   body
 }
 
@@ -52,7 +53,7 @@
 
 #let whole-if-short(it) = layout(size => block(
   width: 100%,
-  breakable: measure(it, width: size.width).height > 11cm,
+  breakable: measure(it, width: size.width).height > 8cm,
   it,
 ))
 
@@ -76,7 +77,7 @@
 
 #let notes(body) = {
   set enum(numbering: n => text(fill: accent, numbering("①", n)), spacing: 0.7em)
-  set text(size: 9.3pt)
+  set text(size: 9pt)
   body
 }
 
@@ -101,17 +102,17 @@
 }
 
 // Highlighted code arrives as lines of coloured tokens. A page may end between
-// two definitions, or between two methods of a class too long for half a page.
+// two definitions, or between two methods of a class too long for a third of a page.
 #let Skylighting(fill: none, number: false, start: 1, lines) = context {
   let look = if in-output.get() {
     (stroke: (left: 1.5pt + rule.paint), inset: (x: 8pt, y: 3pt), above: 0.7em)
   } else { (fill: wash, inset: (x: 8pt, y: 6pt), radius: 2pt) }
   block(width: 100%, breakable: lines.len() > 14, ..look, {
     set par(justify: false, leading: 0.4em, hanging-indent: 2em)
-    set text(font: "Source Code Pro", size: 8.2pt, hyphenate: false, top-edge: 0.8em, bottom-edge: -0.2em)
-    show raw: set text(size: 8.2pt)
-    set block(spacing: 2pt)
-    let parts = pieces(lines, 2).map(part => if part.len() > 36 { pieces(part, 1) } else { (part,) }).join()
+    set text(font: "Source Code Pro", size: 8pt, hyphenate: false, top-edge: 0.8em, bottom-edge: -0.2em)
+    show raw: set text(size: 8pt)
+    set block(spacing: 1.4pt)
+    let parts = pieces(lines, 2).map(part => if part.len() > 22 { pieces(part, 1) } else { (part,) }).join()
     for (i, part) in parts.enumerate() {
       let is-opening = i == 0 and parts.len() > 1 and part.len() < 14 // the imports
       block(breakable: part.len() > 36, sticky: is-opening, for line in part {
@@ -197,9 +198,11 @@
     }
     block(above: 0.9em, strong(it))
   }
-  set text(size: 9.5pt)
-  set par(leading: 0.52em)
-  outline(title: tr[Table des matières][Contents], depth: 2, indent: 1.4em)
+  set text(size: 9pt)
+  set par(leading: 0.48em)
+  set par(justify: false)
+  heading(numbering: none, outlined: false, tr[Table des matières][Contents])
+  columns(2, gutter: 0.8cm, outline(title: none, depth: 2, indent: 1em))
 }
 
 #let book(title: none, subtitle: none, author: "", edition: none, lang: "en", body) = {
@@ -210,8 +213,8 @@
     header: running-head(),
     footer: context align(center, text(font: sans, size: 9pt, fill: muted, counter(page).display())),
   )
-  set text(font: ("Source Serif 4", "DejaVu Sans"), size: 10pt, lang: lang)
-  set par(justify: true, leading: 0.6em, spacing: 1em)
+  set text(font: ("Source Serif 4", "DejaVu Sans"), size: 9.6pt, lang: lang)
+  set par(justify: true, leading: 0.58em, spacing: 0.92em)
   set strong(delta: 200)
   set list(spacing: 0.9em)
   set enum(spacing: 0.9em)
@@ -237,7 +240,7 @@
   }
 
   show raw: set text(font: ("Source Code Pro", "DejaVu Sans Mono"), size: 1.12em)
-  show raw.where(block: true): set text(size: 8.2pt)
+  show raw.where(block: true): set text(size: 8pt)
   show raw.where(block: true): set par(justify: false, leading: 0.6em)
   show raw.where(block: true): set block(fill: none, stroke: (left: 1.5pt + rule.paint), radius: 0pt, inset: (x: 8pt, y: 4pt))
 
@@ -247,15 +250,15 @@
   show figure.where(kind: "quarto-float-tbl"): set block(breakable: true)
   show figure.where(kind: "quarto-float-tbl"): whole-if-short
   show figure.caption: it => block(sticky: it.position == top, {
-    set text(font: sans, size: 9.5pt, fill: muted)
+    set text(font: sans, size: 9.2pt, fill: muted)
     align(left, it)
   })
   set image(fit: "contain")
-  show image: it => scale(82%, reflow: true, it) // their type is sized for phones
-  set table(inset: (x: 5pt, y: 4.5pt), stroke: (_, y) => (bottom: rule))
+  show image: it => scale(76%, reflow: true, it) // their type is sized for phones
+  set table(inset: (x: 5pt, y: 3.6pt), stroke: (_, y) => (bottom: rule))
   set table.hline(stroke: 0.8pt)
   set table.cell(breakable: false)
-  show table: set text(font: sans, size: 9.3pt)
+  show table: set text(font: sans, size: 9pt)
   show table: set par(justify: false, leading: 0.5em)
   show table.cell.where(y: 0): set text(weight: 600)
 

@@ -109,11 +109,18 @@ addEventListener("load", () => {
   const hint = document.documentElement.lang === "fr"
     ? "Copier, avec les imports et les fonctions nécessaires"
     : "Copy, with the imports and helpers that it needs";
+  const seen = []; // "@3" stands for the page's fourth piece of code
   for (const listing of document.querySelectorAll("[data-standalone]")) {
+    seen.push(...listing.querySelector("code").textContent.split("\n\n\n"));
+    const whole = listing.dataset.standalone.split("\n\n\n").map((piece) => {
+      if (/^@\d+$/.test(piece)) return seen[piece.slice(1)];
+      seen.push(piece);
+      return piece;
+    }).join("\n\n\n");
     const button = listing.closest(".code-copy-outer-scaffold").querySelector(".code-copy-button");
     button.title = hint;
     button.addEventListener("click", () => {
-      code = listing.dataset.standalone;
+      code = whole;
       setTimeout(() => { code = undefined; });
     }, { capture: true });
   }

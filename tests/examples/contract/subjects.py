@@ -29,13 +29,12 @@ def cases(example, listed="CASES"):
 NAMES = sorted({path.parent.name for path in EXAMPLES.glob("*/*_rules.py")})
 
 
-def every_case(where=lambda case, framework: True, in_jax=()):
+def every_case(where=lambda case, framework: True):
     chosen = [
         pytest.param(
             name,
             (example, case),
             id=f"{example}.{case.name}-{name}",
-            marks=in_jax if name == "jax" else (),
         )
         for name in ("torch", "jax")
         for example in NAMES

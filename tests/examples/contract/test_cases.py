@@ -112,8 +112,8 @@ def test_the_rule_holds_on_either_side_of_compilation(
     close(outside(*xs), expected, subject.atol)
 
 
-@pytest.mark.slow
-@every_case(in_jax=pytest.mark.exhaustive)
+@pytest.mark.exhaustive
+@every_case()
 def test_the_checker_passes_all_that_is_supported_and_nothing_else(
     framework, subject
 ):

@@ -277,15 +277,14 @@ def frameworks_of(example, name):
     return [f for f in ("torch", "jax") if name in functions(example, f)]
 
 
-def listed(which):
-    chosen = [
-        (example, one) for example in NAMES for one in cases(example, which)
-    ]
-    ids = [f"{example}.{one.name}" for example, one in chosen]
-    return pytest.mark.parametrize(("example", "case"), chosen, ids=ids)
-
-
-@listed("CASES")
+@pytest.mark.parametrize(
+    ("example", "case"),
+    [
+        pytest.param(example, one, id=f"{example}.{one.name}")
+        for example in NAMES
+        for one in cases(example)
+    ],
+)
 @pytest.mark.parametrize(
     "kind", [integers, batches, float16, bfloat16, scales, outside]
 )
@@ -310,10 +309,17 @@ def test_hard_arguments_are_right_entry_by_entry(framework, subject, close):
         close(bars, hard.gradient(hard.xs), 0 if hard.case.vjp else 1e-7, 1e-5)
 
 
-@listed("REFUSALS")
+@pytest.mark.parametrize(
+    ("framework", "example", "case"),
+    [
+        pytest.param(name, example, one, id=f"{example}.{one.name}-{name}")
+        for example in NAMES
+        for one in cases(example, "REFUSALS")
+        for name in frameworks_of(example, one.name)
+    ],
+    indirect=["framework"],
+)
 def test_a_refusal_raises_or_is_nan_when_traced(framework, example, case):
-    if case.name not in functions(example, framework.name):
-        pytest.skip(f"{case.name} is for the other framework")
     rule = getattr(framework.module(example), case.name)
     args = [to_framework(framework, x) for x in case.args]
     place = next(i for i, x in enumerate(args) if is_inexact(x))

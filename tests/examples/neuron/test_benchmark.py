@@ -1,16 +1,11 @@
 """Each benchmark at a small size: `compare` raises if contenders differ."""
 
-import json
-import os
-import subprocess
-import sys
-
 import pytest
 
 from adbook.examples.neuron import benchmark_modes as modes
 from adbook.examples.neuron import benchmark_vectorising as vectorising
 from adbook.fingerprint import PACKAGE, dependencies
-from adbook.timing import COMPILER
+from adbook.timing import COMPILER, store
 from adbook.timing.command import discover
 
 
@@ -43,21 +38,14 @@ def test_a_benchmark_depends_on_its_rules_and_on_no_other_benchmark():
 
 @pytest.mark.slow
 @pytest.mark.exhaustive
-def test_without_a_compiler_only_the_compiled_rows_are_missing(tmp_path):
-    names = ["torch_neuron", "jax_neuron"]
-    paths = {
-        "ADBOOK_TIMINGS": str(tmp_path),
-        "PYTHONPATH": str(PACKAGE.parent),
-    }
-    output = subprocess.check_output(
-        [sys.executable, "-m", "adbook.benchmarks", *names],
-        env=os.environ | paths,
-        encoding="utf-8",
-    )
-    assert output.count("no C++ compiler") == 3
-    for name in names:
-        data = json.loads((tmp_path / f"{name}.json").read_text())
-        for timing in data["comparisons"][0]["timings"]:
-            compiled = timing["name"].endswith("_compiled")
-            assert timing["missing"] == (COMPILER if compiled else None)
-            assert bool(timing["samples"]) != compiled
+def test_without_a_compiler_only_the_compiled_rows_are_missing(monkeypatch):
+    monkeypatch.setenv("CXX", "not-a-compiler")
+    known, missing = discover(PACKAGE / "examples"), 0
+    for name in "torch_neuron", "jax_neuron":
+        comparison = store.run(known[name]).comparisons[0]
+        missing += str(comparison).count("no C++ compiler")
+        for timing in comparison.timings:
+            compiled = timing.name.endswith("_compiled")
+            assert timing.missing == (COMPILER if compiled else None)
+            assert bool(timing.samples) != compiled
+    assert missing == 3

@@ -1,3 +1,4 @@
+import subprocess
 from importlib import metadata
 from types import SimpleNamespace
 
@@ -5,7 +6,8 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
 from publishing.notebooks import opening
-from publishing.project import colab_url
+from publishing.project import colab_url, commit
+from publishing.render import stage
 from publishing.site import wheel
 
 JAX_ONLY = """
@@ -14,9 +16,10 @@ from adbook.examples.matern.jax_rules import matern_correlation
 """
 
 
-def installs(root, monkeypatch, code, present):
+def installs(root, monkeypatch, code, present, repository=""):
     """Run the first cell beside these libraries; return what pip is asked."""
     monkeypatch.setenv("ADBOOK_SITE_URL", "https://example.org/book")
+    monkeypatch.setenv("ADBOOK_REPO_URL", repository)
     monkeypatch.setenv("BOOK_LANG", "en")
     shell, asked = InteractiveShell.instance(), []
     shell.register_magic_function(asked.append, "line", "pip")
@@ -68,3 +71,27 @@ def test_another_version_of_the_book_is_replaced(root, monkeypatch, usual):
 def test_colab_is_offered_for_github_alone(monkeypatch, repository, link):
     monkeypatch.setenv("ADBOOK_REPO_URL", repository)
     assert colab_url("fr", "x") == link
+
+
+def test_a_notebook_installs_its_own_commit_unless_the_code_has_moved(
+    root, tmp_path, monkeypatch, usual
+):
+    def git(*words):
+        who = "-c", "user.name=test", "-c", "user.email=test@example.org"
+        command = ["git", *who, *words]
+        return subprocess.check_output(command, cwd=tmp_path, text=True)
+
+    def asked():
+        commit.cache_clear()
+        return installs(
+            tmp_path, monkeypatch, "", usual, "https://a.example/b"
+        )
+
+    stage.copy_sources(root, tmp_path)
+    for words in ["init", "-q"], ["add", "."], ["commit", "-qm", "Test"]:
+        git(*words)
+    head, name = git("rev-parse", "HEAD").strip(), wheel.name(tmp_path)
+    assert asked() == [f"git+https://a.example/b@{head}"]
+    (tmp_path / "code/adbook/new.py").write_text("")
+    assert wheel.name(tmp_path) != name
+    assert asked() == [f"https://example.org/book/{wheel.name(tmp_path)}"]

@@ -1,5 +1,6 @@
 """A few real renders of a two-page book, with the real configuration."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -9,8 +10,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from publishing.project import read_yaml
-from publishing.render import preview, stage
+from publishing.commands import preview, results
+from publishing.project import BuildError, read_yaml
+from publishing.render import stage
 
 pytestmark = pytest.mark.slow
 
@@ -24,6 +26,7 @@ CHAPTER = """\
 
 ```{python}
 #| tbl-cap: "$a$"
+import json
 import os
 from adbook.toy import ANSWER
 with open(os.environ["RUNS"], "a") as runs:
@@ -38,6 +41,8 @@ class Book:
         self.root, self.runs = folder / "book", folder / "runs"
         stage.copy_sources(root, self.root)
         shutil.rmtree(self.root / "chapters")
+        for kept in self.root.glob("_freeze/*/*"):
+            kept.unlink()
         config = read_yaml(self.root / "_quarto.yml")
         config["book"]["chapters"] = ["index.qmd", "chapters/one.qmd"]
         config["book"].pop("appendices", None)
@@ -151,14 +156,26 @@ def test_an_edit_under_code_is_never_served_from_the_cache(book):
     assert "output-en-420" in book.page("en")
 
 
+@pytest.mark.exhaustive
+def test_a_fresh_clone_runs_no_cell_and_gives_the_same_book(book):
+    assert book.build().returncode == 0
+    site, runs = book.site(), book.runs.read_text()
+    for made in "_site", "_build", ".cache":
+        shutil.rmtree(book.root / made)
+    assert "Built" in book.build().stdout
+    assert book.runs.read_text() == runs
+    assert [f.name for f, data in book.site().items() if data != site[f]] == []
+
+
 def test_a_page_rendered_alone_finds_the_other_chapters(book):
-    done = book.run("quarto", "render", "index.qmd", "--to", "html")
+    done = book.run("python", "publishing", "chapter", "index", "fr")
     assert done.returncode == 0, done.stderr
-    home = (book.root / "_site/fr/index.html").read_text()
+    home = (book.root / done.stdout.split()[-1]).read_text()
     assert "quarto-unresolved-ref" not in home
     assert "?sec-one" not in home
 
 
+@pytest.mark.exhaustive
 def test_plain_quarto_render_works(book):
     book.write("code/adbook/toy.py", "ANSWER = 4300")
     # Set-up ties .venv to one copy of code/, which is not this book's.
@@ -178,21 +195,65 @@ def test_without_set_up_quarto_stops_and_names_the_command(root, tmp_path):
     assert not book.runs.exists()
 
 
-def test_a_preview_times_nothing_and_follows_the_code(
-    root, tmp_path, monkeypatch
-):
-    monkeypatch.setenv("ADBOOK_TIMINGS", str(tmp_path / "timings"))
-    book, copy = Book(root, tmp_path), tmp_path / "copy"
+@pytest.fixture
+def unbuilt(root, tmp_path, monkeypatch):
+    book = Book(root, tmp_path)
+    monkeypatch.setenv("RUNS", str(book.runs))
+    return book
 
+
+def test_a_preview_times_nothing_and_follows_the_code(unbuilt, tmp_path):
     def staged():
-        preview.update(book.root, copy, "en")
-        return (copy / "chapters/one.qmd").read_text()
+        preview.update(unbuilt.root, tmp_path / "copy", "en")
+        return (tmp_path / "copy/chapters/one.ipynb").read_text()
 
-    before = staged()
-    assert before == staged()
-    assert before.startswith(CHAPTER)
-    book.write("code/adbook/toy.py", "ANSWER = 1")
-    assert staged() != before
-    book.write("code/adbook/toy.py", "import adbook.examples.matern.benchmark")
-    assert staged().startswith(preview.NOT_RUN)
-    assert not (tmp_path / "timings").exists()
+    assert "output-en-41" in staged()
+    unbuilt.write("code/adbook/toy.py", "ANSWER = 100")
+    assert "output-en-100" in staged()
+    unbuilt.write(
+        "code/adbook/toy.py", "import adbook.examples.matern.benchmark"
+    )
+    assert "not up to date" in staged()
+    assert not list(unbuilt.root.glob("_freeze/timings/*"))
+
+
+def test_an_import_makes_outputs_stale_and_prose_does_not(unbuilt):
+    results.freeze(unbuilt.root)
+    unbuilt.write("chapters/one.qmd", CHAPTER.replace("One", "First"))
+    assert not list(results.stale(unbuilt.root))
+    unbuilt.write("code/adbook/toy.py", "ANSWER = 0")
+    done = unbuilt.run("python", "publishing", "verify")
+    assert done.returncode != 0
+    assert "_freeze/fr/one.json is stale" in done.stderr
+
+
+def test_a_rerun_leaves_no_diff_and_both_languages_get_one_timing(unbuilt):
+    cell = """
+import itertools, random
+from adbook.display import figure
+from adbook.timing import Contender, compare
+clock = itertools.count(0, random.uniform(1, 2)).__next__
+print(compare("", [Contender("a", "", abs)], [1], clock=clock)["a"].median)
+figure()[1].plot([0, 1]);
+"""
+    unbuilt.write("chapters/one.qmd", f"{CHAPTER}\n```{{python}}{cell}```\n")
+
+    def frozen():
+        results.freeze(unbuilt.root)
+        return {f: f.read_text() for f in unbuilt.root.glob("_freeze/*/*")}
+
+    first, folder = frozen(), unbuilt.root / "_freeze"
+    fr, en = (json.loads(first[folder / x / "one.json"]) for x in ("fr", "en"))
+    assert fr["cells"][1][0] == en["cells"][1][0]
+    assert "svg" in str(en["cells"][1])
+    (folder / "en/one.json").unlink()
+    assert frozen() == first
+
+
+def test_running_afresh_finds_a_result_that_has_moved(unbuilt):
+    results.freeze(unbuilt.root)
+    kept = unbuilt.root / "_freeze/en/one.json"
+    kept.write_text(kept.read_text().replace("output-en-41", "output-en-14"))
+    with pytest.raises(BuildError, match=r"one.qmd \(en\): cell 1") as error:
+        results.afresh(unbuilt.root)
+    assert "(fr)" not in str(error.value)

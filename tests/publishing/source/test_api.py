@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from adbook.language import LANGUAGES
+from publishing.commands import generated
 from publishing.project import BuildError, read_yaml
-from publishing.render import generated
 from publishing.source import api
 
 RULE = '''

@@ -21,7 +21,7 @@ def test_a_copy_keeps_every_mark_of_the_page(root, language):
     for copy in copies:
         assert not re.search(r"# <\d+>|@sec-|@eq-|\*\*(À|Change)", copy)
         assert max(map(len, copy.split("\n"))) <= 79
-        assert re.findall(r"^.*adbook.*$", copy, re.M) == [
+        assert re.findall(r"^.*(?:import|from) adbook.*$", copy, re.M) == [
             "from adbook import check_rule"
         ]
 

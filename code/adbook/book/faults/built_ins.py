@@ -1,6 +1,7 @@
 """Which transformations go wrong through some of PyTorch's primitives."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import torch
 from IPython.display import Markdown
@@ -63,10 +64,11 @@ def failures(primitive: Callable) -> list[str]:
     for name, (order, transform) in TRANSFORMATIONS.items():
         if not transform(f)(m).allclose(exact[order][0], atol=TOLERANCE):
             wrong.append(name)
-        elif not vmap(transform(f))(batch).allclose(
-            exact[order], atol=TOLERANCE
-        ):
-            wrong.append(f"vmap({name})")
+            continue
+        with suppress(RuntimeError):  # a refusal is no silent error
+            found = vmap(transform(f))(batch)
+            if not found.allclose(exact[order], atol=TOLERANCE):
+                wrong.append(f"vmap({name})")
     return wrong
 
 

@@ -1,9 +1,10 @@
 """Answer filters/generated.lua, which asks for text that code writes."""
 
+import re
 from pathlib import Path
 
 from adbook.language import LANGUAGES, tr
-from publishing.project import BuildError, repository_url
+from publishing.project import BuildError, repository_url, site_url
 from publishing.site import citation, wheel
 from publishing.source import (
     api,
@@ -35,6 +36,35 @@ def _reporting(language: str) -> str:
     )
 
 
+def _addresses(root: Path, language: str) -> str:
+    """Spell out where things are, for a reader who has only the PDF."""
+    site, folder = site_url(), f"{language}/"
+    places = {
+        tr("Le site :", "The site:", language): folder,
+        tr("Le paquet :", "The package:", language): wheel.name(root),
+        tr("Les travaux pratiques :", "The labs:", language): (
+            f"{folder}chapters/teachers.html"
+        ),
+    }
+    lines = [
+        f"- {name} <{site}/{path}>" if site else f"- {name} `_site/{path}`"
+        for name, path in places.items()
+    ]
+    if repository_url():
+        sources = tr("Les sources :", "The sources:", language)
+        lines.append(f"- {sources} <{repository_url()}>")
+    return "\n".join(lines)
+
+
+def _changes(root: Path, language: str) -> str:
+    """Return the changelog under its title, with headings that stay put."""
+    name = "CHANGELOG.fr.md" if language == "fr" else "CHANGELOG.md"
+    text = (root / name).read_text("utf-8")
+    text = re.sub(r"(?m)^### (.*)", r"**\1**", text[text.index("\n## ") :])
+    heading = r"\g<0> {#sec-changes-\1-\2-\3 .unnumbered}"
+    return re.sub(r"(?m)^## (\d+)\.(\d+)\.(\d+).*", heading, text)
+
+
 def answer(root: Path, language: str, kind: str, argument: str) -> str:
     match kind:
         case "listing":
@@ -57,6 +87,12 @@ def answer(root: Path, language: str, kind: str, argument: str) -> str:
             return _reporting(language)
         case "installation":
             return wheel.instructions(root, language)
+        case "pinned":
+            return wheel.instructions(root, language, pinned=True)
+        case "addresses":
+            return _addresses(root, language)
+        case "changes":
+            return _changes(root, language)
         case "solutions":
             return exercises.gathered(root, language)
         case "index":
@@ -65,7 +101,8 @@ def answer(root: Path, language: str, kind: str, argument: str) -> str:
             return citation.read(root, language).markdown()
         case "edition":
             edition = citation.read(root, language)
-            return f"Version {edition.version} · {edition.written_date}"
+            facts = f"Version {edition.version}", edition.written_date
+            return " · ".join(filter(None, [*facts, edition.url]))
     raise BuildError(f'generated="{kind}" is unknown: see {__file__}.')
 
 

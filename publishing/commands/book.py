@@ -9,6 +9,7 @@ from pathlib import Path
 
 from adbook import fingerprint
 from adbook.language import LANGUAGES
+from publishing.commands import generated, results
 from publishing.notebooks import labs
 from publishing.project import (
     BuildError,
@@ -17,7 +18,7 @@ from publishing.project import (
     repository_url,
     site_url,
 )
-from publishing.render import cache, generated, quarto, stage
+from publishing.render import quarto, stage
 from publishing.site import checks as site_checks
 from publishing.site import landing, lighten, published, python, wheel
 from publishing.source import checks
@@ -32,8 +33,8 @@ def _digest(files: Iterable[Path]) -> str:
 
 def _inputs(root: Path) -> str:
     names = stage.sources(root)
-    files = [*(root / n for n in names), *cache.timings(root).glob("*.json")]
-    settings = names, site_url(), repository_url()
+    files = [root / name for name in names]
+    settings = names, site_url(), repository_url(), wheel.address(root)
     return fingerprint.digest([], _digest(files), settings)
 
 
@@ -62,18 +63,16 @@ def _build(root: Path) -> None:
     names, work = chapters(root), root / "_build"
     refuse(checks.check_book(root, names + labs.sources(root)))
     generated.rehearse(root, names)
-    cache.measure(root, names)
+    results.freeze(root)
     if is_up_to_date(root):
         refuse(published.vanished(root, root / "_site"))
         print("_site/ is up to date.")
         return
     started, inputs = time.monotonic(), _inputs(root)
-    config = stage.configured(stage.configuration(root))
     for language in LANGUAGES:
         shutil.rmtree(work / language, ignore_errors=True)
-        stage.copy_sources(root, work / language, config)
-        for name in names:
-            cache.refresh(root, name, cache.outputs(root, language))
+        files = stage.edition(root, stage.configuration(root), language)
+        stage.copy_sources(root, work / language, files)
 
     def edition(language: str) -> Path:
         return quarto.render(root, work / language, language)
@@ -88,7 +87,6 @@ def _build(root: Path) -> None:
     print("Checking links and published addresses…", flush=True)
     refuse([*site_checks.check(site, names), *published.vanished(root, site)])
     _replace(root / "_site", site, work / "previous")
-    stage.share_references(root, root)
     (root / STAMP).write_text(inputs + _outputs(root))
     print(f"Built _site/ in {time.monotonic() - started:.0f} s.")
 

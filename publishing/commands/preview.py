@@ -4,12 +4,12 @@ import sys
 import time
 from pathlib import Path
 
-from adbook.timing import store
+from publishing.commands import results
+from publishing.freeze import timings
 from publishing.project import BuildError, chapters, refuse
-from publishing.render import cache, quarto, stage
+from publishing.render import quarto, stage
 from publishing.source import checks
 
-NOT_RUN = "---\nexecute: {enabled: false}\n---\n\n"
 NOTICE = """
 ::: {.callout-important}
 [Ce chapitre affiche des temps qui ne sont pas à jour : il n'a pas été exécuté. Lancez `make chapter NAME=%s`.]{.fr}[This chapter shows timings that are not up to date, so it has not been run. Run `make chapter NAME=%s`.]{.en}
@@ -19,22 +19,20 @@ NOTICE = """
 
 def update(root: Path, copy: Path, language: str) -> None:
     """Copy the sources, so that Quarto renders the chapters that changed."""
-    replaced = stage.configured(stage.configuration(root))
+    texts = {}
     for name in chapters(root):
         refuse(checks.check_chapter(root, name))
-        text = (root / name).read_text("utf-8")
-        if not all(map(store.stored, cache.benchmarks(root, name))):
-            title, _, rest = text.partition("\n")
-            notice = NOTICE.replace("%s", name.stem)
-            text = f"{NOT_RUN}{title}\n{notice}{rest}"
-        # Quarto watches the text alone: make it change with the code.
-        key = cache.refresh(root, name, cache.outputs(root, language))
-        replaced[name] = f"{text}\n<!-- {key} -->\n"
-    stage.copy_sources(root, copy, replaced)
+        if timings.stale(root, [name]):
+            title, _, rest = (root / name).read_text("utf-8").partition("\n")
+            texts[name] = f"{title}\n{NOTICE.replace('%s', name.stem)}{rest}"
+        else:
+            results.refresh(root, [name], language)
+    files = stage.edition(root, stage.configuration(root), language, texts)
+    stage.copy_sources(root, copy, files)
 
 
 def _state(root: Path) -> list[tuple[Path, int]]:
-    files = [*stage.sources(root), *cache.timings(root).glob("*.json")]
+    files = stage.sources(root)
     return [(name, (root / name).stat().st_mtime_ns) for name in files]
 
 

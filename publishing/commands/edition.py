@@ -13,7 +13,7 @@ from publishing.site import pages, search
 from publishing.site.page import Page
 from publishing.source import manuscript
 
-WEB = Path(__file__).with_name("web")
+WEB = Path(pages.__file__).with_name("web")
 
 
 def _copy_assets(root: Path, assets: Path) -> None:
@@ -25,6 +25,7 @@ def _copy_assets(root: Path, assets: Path) -> None:
         "fonts": [WEB / "fonts.css"]
         + [root / ".tools" / "fonts" / name for name in fonts]
         + [root / ".tools" / "node_modules" / "source-serif" / "LICENSE.md"],
+        "tippy": [root / ".tools" / "node_modules" / "tippy.js" / "LICENSE"],
         "katex": [katex / "dist" / "katex.min.css", katex / "LICENSE"],
         "katex/fonts": list(katex.glob("dist/fonts/*.woff2")),
     }
@@ -59,7 +60,7 @@ def finish(root: Path, output: Path, language: str) -> None:
             copy = output / "sources" / f"{source}.txt"
             copy.parent.mkdir(parents=True, exist_ok=True)
             # With a byte-order mark, browsers do not guess the encoding.
-            copy.write_text((root / source).read_text("utf-8"), "utf-8-sig")
+            copy.write_text(manuscript.source(root, source), "utf-8-sig")
     (output / "search.json").unlink(missing_ok=True)  # Quarto's, unused
     labs.write(root, output, language)
     _copy_assets(root, output / "assets")

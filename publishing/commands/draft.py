@@ -3,9 +3,10 @@
 import shutil
 from pathlib import Path
 
+from publishing.commands import results
 from publishing.notebooks import labs
 from publishing.project import BuildError, chapters, refuse
-from publishing.render import cache, quarto, stage
+from publishing.render import quarto, stage
 from publishing.site.checks import unfilled_values
 from publishing.source import checks
 
@@ -13,7 +14,7 @@ COVER = "# [Brouillon]{.fr}[Draft]{.en} {#draft .unnumbered}\n"
 REFERENCES = "\n::: {#refs}\n:::\n"
 
 
-def _checked(root: Path, name: str) -> Path:
+def _checked(root: Path, name: str, language: str = "") -> Path:
     known = {path.stem: path for path in chapters(root)}
     known |= {f"labs/{path.stem}": path for path in labs.sources(root)}
     if name not in known:
@@ -21,7 +22,7 @@ def _checked(root: Path, name: str) -> Path:
         names = ", ".join(sorted(known))
         raise BuildError(f"Run make chapter NAME=…, with one of: {names}.")
     refuse(checks.check_chapter(root, known[name]))
-    cache.measure(root, [known[name]])
+    results.refresh(root, [known[name]], language)
     return known[name]
 
 
@@ -33,12 +34,13 @@ def _filled(edition: Path, chapter: Path) -> Path:
 
 def page(root: Path, name: str, language: str) -> Path:
     """Render a chapter's page in one language."""
-    chapter = _checked(root, name)
+    chapter = _checked(root, name, language)
     copy = root / "_build" / "draft" / name / f"page-{language}"
-    stage.copy_sources(root, copy, stage.configured(stage.configuration(root)))
+    files = stage.edition(root, stage.configuration(root), language)
+    stage.copy_sources(root, copy, files)
     stage.share_references(root, copy)
-    cache.refresh(root, chapter, cache.outputs(root, language))
-    edition = quarto.render(root, copy, language, str(chapter), "--to", "html")
+    notebook = str(chapter.with_suffix(".ipynb"))
+    edition = quarto.render(root, copy, language, notebook, "--to", "html")
     return _filled(edition, chapter)
 
 
@@ -51,14 +53,12 @@ def booklet(root: Path, name: str) -> Path:
     config["book"]["chapters"] = sorted({"index.qmd", str(chapter)})[::-1]
     unresolved = "publishing/render/filters/draft.lua"
     config["filters"].insert(0, {"at": "pre-ast", "path": unresolved})
-    replaced = stage.configured(config)
-    if name != "index":
-        replaced[Path("index.qmd")] = COVER + REFERENCES
+    texts = {} if name == "index" else {Path("index.qmd"): COVER + REFERENCES}
 
     def edition(language: str) -> Path:
         shutil.rmtree(work / language, ignore_errors=True)
-        stage.copy_sources(root, work / language, replaced)
-        cache.refresh(root, chapter, cache.outputs(root, language))
+        files = stage.edition(root, config, language, texts)
+        stage.copy_sources(root, work / language, files)
         folder = quarto.render(root, work / language, language)
         _filled(folder, chapter)
         return folder

@@ -1,15 +1,14 @@
-"""Prepare for `quarto render` or `quarto preview`, run by hand."""
+"""Prepare for `quarto render` or `quarto preview`, which run every cell."""
 
 import os
 from pathlib import Path
 
 from publishing.project import BuildError, chapters, refuse
-from publishing.render import cache
 from publishing.source import checks
 
 
 def prepare(root: Path) -> None:
-    """Check the chapters to render, time them, and drop stale outputs."""
+    """Check the chapters to render."""
     language, names = os.environ["BOOK_LANG"], chapters(root)
     if language not in os.environ.get("QUARTO_PROFILE", language).split(","):
         raise BuildError(
@@ -18,11 +17,5 @@ def prepare(root: Path) -> None:
         )
     refuse(checks.unlisted(root, names))
     asked = os.environ.get("QUARTO_PROJECT_INPUT_FILES", "").splitlines()
-    names = [name for name in names if str(name) in asked] or names
-    for name in names:
+    for name in [name for name in names if str(name) in asked] or names:
         refuse(checks.check_chapter(root, name))
-    cache.measure(root, names)
-    for name in names:
-        # Quarto resolves a relative cache against the chapter's folder.
-        folder = root / name.parent / os.environ["JUPYTERCACHE"]
-        cache.refresh(root, name, folder)

@@ -1,0 +1,1 @@
+"""What `python publishing` does: each command conducts several phases."""
