@@ -8,12 +8,13 @@ from adbook.language import LANGUAGES
 from adbook.timing import store
 from publishing.freeze import comparison, outputs, timings
 from publishing.project import chapters, refuse
+from publishing.source.manuscript import cell_code
 
 Run = tuple[Path, str]  # a chapter and a language
 
 
 def _runs(root: Path, names: list[Path]) -> list[Run]:
-    with_cells = [name for name in names if outputs.code(root, name)]
+    with_cells = [name for name in names if cell_code(root, name)]
     return [(name, language) for name in with_cells for language in LANGUAGES]
 
 

@@ -14,6 +14,7 @@ from traitlets.config import Config
 from adbook.timing import store
 from publishing.freeze import outputs, timings
 from publishing.project import BuildError
+from publishing.source.manuscript import cell_code
 
 SHOWN = "image/svg+xml", "text/markdown", "text/plain"  # the first that exists
 OPENING = """\
@@ -45,7 +46,7 @@ def run(root: Path, chapter: Path, language: str) -> outputs.Outputs:
     opening = OPENING.format(str(timings.of_cells(root, chapter)))
     if timings.calls_compare(root, chapter):
         opening += "\n_kernel.hold_to_one_core()"
-    sources = [opening, *outputs.code(root, chapter), "_recorder.save()"]
+    sources = [opening, *cell_code(root, chapter), "_recorder.save()"]
     notebook = new_notebook(cells=list(map(new_code_cell, sources)))
     variables = (
         os.environ

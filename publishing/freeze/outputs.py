@@ -10,7 +10,7 @@ from typing import Any
 
 from adbook import fingerprint
 from publishing.freeze import timings
-from publishing.source import manuscript
+from publishing.source.manuscript import cell_code
 
 Outputs = list[list[dict[str, Any]]]  # for each cell, in Jupyter's format
 
@@ -19,13 +19,8 @@ def file(root: Path, chapter: Path, language: str) -> Path:
     return root / "_freeze" / language / f"{chapter.stem}.json"
 
 
-def code(root: Path, chapter: Path) -> list[str]:
-    cells = manuscript.cells(manuscript.read(root, chapter))
-    return [cell.code for cell in cells]
-
-
 def key(root: Path, chapter: Path) -> str:
-    cells = code(root, chapter)
+    cells = cell_code(root, chapter)
     files = fingerprint.dependencies("\n".join(cells), root / "code/adbook")
     files |= timings.records(root, chapter)
     return fingerprint.digest(files, cells, fingerprint.libraries())
@@ -40,7 +35,7 @@ def _load(root: Path, chapter: Path, language: str) -> dict[str, Any]:
 
 def is_stale(root: Path, chapter: Path, language: str) -> bool:
     kept = _load(root, chapter, language)["key"]
-    return bool(code(root, chapter)) and kept != key(root, chapter)
+    return bool(cell_code(root, chapter)) and kept != key(root, chapter)
 
 
 def read(root: Path, chapter: Path, language: str) -> Outputs:

@@ -26,8 +26,7 @@ def of_cells(root: Path, chapter: Path) -> Path:
 
 
 def _source(root: Path, chapter: Path) -> str:
-    cells = manuscript.cells(manuscript.read(root, chapter))
-    return "\n".join(cell.code for cell in cells)
+    return "\n".join(manuscript.cell_code(root, chapter))
 
 
 def calls_compare(root: Path, chapter: Path) -> bool:

@@ -156,3 +156,7 @@ def read(root: Path, chapter: Path) -> Block:
 
 def cells(chapter: Block) -> list[Block]:
     return [block for block in chapter.walk() if block.is_cell]
+
+
+def cell_code(root: Path, chapter: Path) -> list[str]:
+    return [cell.code for cell in cells(read(root, chapter))]
