@@ -4,7 +4,7 @@ PYTEST := $(RUN) python -m pytest -n 2
 OF_THE_SITE := tests/site tests/publishing
 
 .PHONY: book test test-exhaustive test-code test-package test-site test-notebooks lint \
-	freeze verify afresh bench preview chapter published setup setup-bench clean
+	freeze verify afresh bench preview chapter slides published setup setup-bench clean
 
 book: setup  ## Build both editions into _site/
 	@$(RUN) python publishing book
@@ -53,6 +53,9 @@ preview: setup  ## Serve one edition and follow edits: EDITION=fr or en
 
 chapter: setup  ## Check and render one chapter: NAME=torch [EDITION=en]
 	@$(RUN) python publishing chapter "$(NAME)" $(EDITION)
+
+slides: setup  ## Check and render one chapter's slides: NAME=torch [EDITION=en]
+	@$(RUN) python publishing slides "$(NAME)" $(EDITION)
 
 published: book  ## Add the site's new addresses to published.txt
 	@$(RUN) python publishing published

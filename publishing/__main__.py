@@ -63,6 +63,16 @@ def chapter(name: str, edition: str = "") -> None:
     print(f"Made {made.relative_to(ROOT)}")
 
 
+def slides(name: str, edition: str = "") -> None:
+    from adbook.language import LANGUAGES
+    from publishing.commands import draft
+
+    languages = [_language(edition)] if edition else LANGUAGES
+    folder = draft.deck(ROOT, name, languages).relative_to(ROOT)
+    for language in languages:
+        print(f"Made {folder}/{language}/html/{name}.html")
+
+
 def preview(edition: str = "fr", *options: str) -> None:
     from publishing.commands.preview import serve
 
@@ -99,7 +109,7 @@ def post_render() -> None:
 COMMANDS: dict[str, Callable[..., None]] = {
     command.__name__.replace("_", "-"): command
     for command in (
-        *(book, chapter, preview, published),
+        *(book, chapter, slides, preview, published),
         *(freeze, verify, afresh, bench),
         *(generate, pre_render, post_render),
     )

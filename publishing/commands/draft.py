@@ -1,6 +1,7 @@
-"""`make chapter`: check and render one chapter, without the others."""
+"""`make chapter` and `make slides`: check and render one chapter, without the others."""
 
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 from publishing.commands import results
@@ -9,6 +10,7 @@ from publishing.project import BuildError, chapters, refuse
 from publishing.render import quarto, stage
 from publishing.site.checks import unfilled_values
 from publishing.source import checks
+from publishing.teaching import decks, slides
 
 COVER = "# [Brouillon]{.fr}[Draft]{.en} {#draft .unnumbered}\n"
 REFERENCES = "\n::: {#refs}\n:::\n"
@@ -42,6 +44,19 @@ def page(root: Path, name: str, language: str) -> Path:
     notebook = str(chapter.with_suffix(".ipynb"))
     edition = quarto.render(root, copy, language, notebook, "--to", "html")
     return _filled(edition, chapter)
+
+
+def deck(root: Path, name: str, languages: Iterable[str]) -> Path:
+    """Render a chapter's slides."""
+    if name not in decks.course(root):
+        names = ", ".join(decks.course(root))
+        raise BuildError(f"Run make slides NAME=…, with one of: {names}.")
+    refuse(decks.check(root, name))
+    _checked(root, name)
+    work = root / "_build" / "draft" / name / "slides"
+    for language in languages:
+        slides.render(root, work / language, [name], language)
+    return work
 
 
 def booklet(root: Path, name: str) -> Path:

@@ -1,0 +1,1 @@
+"""The teacher's kit: slides, plans, a sample exam, and their archive."""

@@ -1,0 +1,24 @@
+# The _quarto.yml of the slides. The build adds the language and the footer.
+project:
+  type: default
+  output-dir: html
+  lib-dir: libs
+  resources: [fonts/]
+engine: markdown
+format:
+  revealjs:
+    theme: slides.scss
+    css: fonts/fonts.css
+    syntax-highlighting: code.theme
+    include-after-body: versions.html
+    html-math-method: katex
+    width: 1280
+    height: 720
+    margin: 0.08
+    auto-stretch: false
+    code-line-numbers: false
+    code-copy: false
+    slide-number: c/t
+    history: false
+    hash-type: number
+    pdf-max-pages-per-slide: 1
