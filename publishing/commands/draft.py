@@ -1,4 +1,4 @@
-"""`make chapter` and `make slides`: check and render one chapter, without the others."""
+"""`make chapter` and `make slides`: check and render one chapter alone."""
 
 import shutil
 from collections.abc import Iterable

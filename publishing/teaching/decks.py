@@ -40,10 +40,9 @@ def course(root: Path) -> list[str]:
     names: list[str] = []
     for entry in read_yaml(root / "_quarto.yml")["book"]["chapters"][1:]:
         if not isinstance(entry, str):
-            names += entry["chapters"]
-            break
+            return [Path(name).stem for name in names + entry["chapters"]]
         names.append(entry)
-    return [Path(name).stem for name in names]
+    return []
 
 
 def read(root: Path, name: str) -> list[Slide]:

@@ -22,8 +22,15 @@ def _without_docstrings(code: str) -> str:
     return re.sub(r":\n\n+", ":\n", "\n".join(lines))
 
 
-def _definition(code: str, name: str) -> str:
-    """Return a function, a class, or the method named `Class.method`."""
+def _start(node: _Definition) -> int:
+    return min(one.lineno for one in (node, *node.decorator_list)) - 1
+
+
+def _definition(code: str, name: str, asked: list[str]) -> str:
+    """Return a function, a class, or the method named `Class.method`.
+
+    A class that is asked for with some of its methods loses the others.
+    """
     node: ast.Module | _Definition = ast.parse(code)
     for part in name.split("."):
         defined = {n.name: n for n in node.body if isinstance(n, _Definition)}
@@ -31,14 +38,17 @@ def _definition(code: str, name: str) -> str:
             raise BuildError(f"only: {part} is not among {list(defined)}.")
         node = defined[part]
     assert isinstance(node, _Definition)
-    first = min(one.lineno for one in (node, *node.decorator_list))
-    lines = code.split("\n")[first - 1 : node.end_lineno]
-    return textwrap.dedent("\n".join(lines))
+    end = node.end_lineno
+    if any(other.startswith(f"{name}.") for other in asked):
+        end = next(_start(n) for n in node.body if isinstance(n, _Definition))
+    text = "\n".join(code.split("\n")[_start(node) : end])
+    return text if name.split(".")[0] in asked else textwrap.dedent(text)
 
 
 def excerpt(code: str, only: str = "") -> str:
     """Keep the definitions named in `only`, or all, with no commentary."""
     code = _without_docstrings(NOTE.sub("", code))
     if only:
-        code = "\n\n".join(_definition(code, n) for n in only.split("+"))
+        asked = only.split("+")
+        code = "\n\n".join(_definition(code, name, asked) for name in asked)
     return re.sub(r"\n{3,}", "\n\n", code)

@@ -54,6 +54,10 @@ def _div(head: str, *parts: str) -> str:
     return "\n\n".join([f"::: {head}", *parts, ":::"])
 
 
+def _python(code: str, asked: dict[str, str]) -> str:
+    return f"```python\n{excerpt(code, asked.get('only', ''))}\n```"
+
+
 @dataclass
 class Writer:
     """Writes blocks, whose computed values are those of `chapter`."""
@@ -81,12 +85,14 @@ class Writer:
         raise BuildError(f"{self.chapter} remembers no value {key[1]}.")
 
     def _reference(self, label: re.Match[str]) -> str:
-        if not (place := numbers.places(self.root).get(label[1])):
+        if not (place := numbers.places(self.root).get(label[1].lower())):
             raise BuildError(
                 f"{label[0]} is no numbered chapter, section or exercise, "
                 "and a slide can refer to nothing else."
             )
-        return f"[{place.name(self.language)}](../{place.address})"
+        name = place.name(self.language)
+        name = name[0].upper() + name[1:] if label[1][0].isupper() else name
+        return f"[{name}](../{place.address})"
 
     def prose(self, text: str) -> str:
         text = VALUE.sub(self._value, one_language(text, self.language))
@@ -108,7 +114,7 @@ class Writer:
     def _cell(self, cell: Block, asked: dict[str, str]) -> Iterator[str]:
         show = asked.get("show", "code output").split()
         if cell.is_visible_cell and "code" in show:
-            yield f"```python\n{excerpt(cell.code, asked.get('only', ''))}\n```"
+            yield _python(cell.code, asked)
         for kind, text in self._shown(cell) if "output" in show else ():
             if kind == "image/svg+xml":
                 height = int(asked.get("height", _HEIGHT))
@@ -134,8 +140,7 @@ class Writer:
     def _block(self, block: Block) -> Iterator[str]:
         asked = block.attributes
         if block.listing:
-            code = Listing(self.root, block.listing).shown()
-            yield f"```python\n{excerpt(code, asked.get('only', ''))}\n```"
+            yield _python(Listing(self.root, block.listing).shown(), asked)
         elif block.kind == "text":
             yield self.prose(block.text)
         elif "from" in asked:
@@ -163,8 +168,7 @@ class Writer:
 def _front_matter(writer: Writer, slides: list[Slide]) -> str:
     opening = manuscript.read(writer.root, writer.chapter).children[0]
     _, title, label = HEADING.findall(opening.text)[0]
-    place = numbers.places(writer.root)[label.split()[0].lstrip("#")]
-    name = place.name(writer.language).capitalize()
+    chapter = writer.prose(label.split()[0].replace("#sec", "@Sec"))
     whole, short = decks.minutes(slides), decks.minutes(slides, True)
     length = tr(
         f"{whole} min, ou {short} en version courte",
@@ -173,7 +177,7 @@ def _front_matter(writer: Writer, slides: list[Slide]) -> str:
     )
     front = {
         "title": writer.prose(title),
-        "subtitle": f"[{name}](../{place.address}) · {length}",
+        "subtitle": f"{chapter} · {length}",
     }
     return f"---\n{yaml.safe_dump(front, allow_unicode=True, width=999)}---"
 

@@ -13,6 +13,7 @@ from publishing.site import formulas
 from publishing.teaching import decks, markdown
 
 REVEAL = Path(__file__).with_name("reveal")
+OUTPUT = "html"
 # What Quarto copies of reveal.js, and no deck loads.
 _UNUSED = re.compile(
     r"\.(map|esm\.js|eot|ttf|html)$|/(highlight|markdown|league-gothic)/"
@@ -22,6 +23,7 @@ _UNUSED = re.compile(
 def sources(root: Path, names: list[str], language: str) -> dict[str, bytes]:
     """Return a Quarto project of these decks, which needs no Python."""
     config = read_yaml(REVEAL / "project.yml") | {"lang": language}
+    config["project"]["output-dir"] = OUTPUT
     book = read_yaml(root / f"_quarto-{language}.yml")["book"]
     config["format"]["revealjs"]["footer"] = f"{book['title']} · CC BY 4.0"
     texts = {"_quarto.yml": yaml.safe_dump(config, allow_unicode=True)}
@@ -56,14 +58,14 @@ def _finish(root: Path, path: Path) -> None:
     path.write_text(str(page), "utf-8")
 
 
-def render(root: Path, work: Path, names: list[str], language: str) -> Path:
-    """Write the sources in `work`, and return the folder of their pages."""
+def render(root: Path, work: Path, names: list[str], language: str) -> None:
+    """Write the sources in `work`, and their pages in `work / OUTPUT`."""
     shutil.rmtree(work, ignore_errors=True)
     for name, content in sources(root, names, language).items():
         (work / name).parent.mkdir(parents=True, exist_ok=True)
         (work / name).write_bytes(content)
     quarto.render(root, work, language)
-    folder, katex = work / "html", root / ".tools/node_modules/katex"
+    folder, katex = work / OUTPUT, root / ".tools/node_modules/katex"
     for name in names:
         _finish(root, folder / f"{name}.html")
     for path in list(folder.glob("libs/**/*")):
@@ -74,4 +76,3 @@ def render(root: Path, work: Path, names: list[str], language: str) -> Path:
         shutil.copy(font, folder / "katex" / "fonts")
     for name in ("dist/katex.min.css", "LICENSE"):
         shutil.copy(katex / name, folder / "katex")
-    return folder

@@ -1,7 +1,6 @@
-# The _quarto.yml of the slides. The build adds the language and the footer.
+# The _quarto.yml of the slides, which ../slides.py completes.
 project:
   type: default
-  output-dir: html
   lib-dir: libs
   resources: [fonts/]
 engine: markdown
