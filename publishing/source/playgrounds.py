@@ -30,6 +30,7 @@ def drill(root: Path, language: str, name: str) -> str:
                 needs=["adbook", "numpy"],
                 module="adbook.book.deriving.grading",
                 name=name,
+                another="adbook.problems.drills",
                 start=f"def {function}({parameters}):\n    return ...",
                 label=tr(
                     "Votre VJP, avec NumPy sous le nom np",

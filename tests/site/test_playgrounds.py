@@ -43,6 +43,36 @@ def test_a_drill_is_checked_stopped_and_remembered(visit):
     expect(box.editor).to_have_value(head + "return ...")
 
 
+def test_another_problem_is_marked_and_spares_the_saved_answer(visit):
+    page = visit("fr/chapters/deriving.html", 375)
+    drill = page.locator("#exr-deriving-gram")
+    box, mine = Box(page, "#exr-deriving-gram"), "# mon brouillon"
+    box.editor.fill(mine)
+    before = page.evaluate("({ ...localStorage })")
+    drill.get_by_role("button", name="Un autre exercice").click()
+    statement = drill.locator(".playground-problem > div > pre")
+    expect(statement).to_contain_text("def f(", timeout=LOADING)
+    first = statement.inner_text()
+    solution = drill.locator(".playground-problem details pre")
+    expect(solution).to_be_hidden()
+    drill.get_by_text("Solution de cet exercice").click()
+    right = solution.inner_text()
+    box.run(right.replace("return ", "return 2 * "), "Faux.")
+    box.run(right, "Juste.")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    page.reload()
+    expect(statement).to_have_text(first)
+    expect(box.editor).to_have_value(right)
+    drill.get_by_role("button", name="Revenir à l’exercice du livre").click()
+    expect(statement).to_be_hidden()
+    expect(box.editor).to_have_value(mine)
+    page.reload()
+    expect(box.editor).to_have_value(mine)
+    drill.get_by_role("button", name="Reprendre l’autre exercice").click()
+    expect(box.editor).to_have_value(right)
+    assert before.items() <= page.evaluate("({ ...localStorage })").items()
+
+
 def test_the_engines_run_without_numpy(visit):
     page, urls = visit("fr/chapters/graph.html"), []
     page.context.on("request", lambda request: urls.append(request.url))

@@ -13,8 +13,10 @@
   };
 
   for (const box of document.querySelectorAll(".playground")) {
-    const { start, label, action, ...request } = JSON.parse(box.dataset.playground);
+    const { start, label, action, another, ...request } = JSON.parse(box.dataset.playground);
     const key = `${new URL("../..", script).pathname}playground/${request.name}`;
+    const own = { start, key, request };
+    let task = own; // or a generated problem: see another.js
     box.innerHTML = `
       <label><span></span><textarea wrap="off" spellcheck="false" autocapitalize="off" autocorrect="off" autocomplete="off"></textarea></label>
       <div class="playground-row">
@@ -25,7 +27,6 @@
       <div class="playground-result" role="status"></div>`;
     const [editor, run, reset, progress, result] = box.querySelectorAll("textarea, button, progress, [role=status]");
     box.querySelector("span").textContent = label;
-    editor.value = stored("getItem", key) ?? start;
     const fit = () => { editor.rows = editor.value.split("\n").length + 1; };
     let timer, isBusy;
 
@@ -62,10 +63,11 @@
       } else {
         interrupt = undefined;
         rest();
-        say(data.text, data.verdict);
+        if (data.problem) offer().then((take) => take(data.problem));
+        else say(data.text, data.verdict);
       }
     };
-    const send = () => {
+    const send = (message = { ...task.request, source: editor.value }) => {
       interrupt?.(); // one Python serves every box
       worker ??= new Worker(script, { type: "module" });
       worker.onmessage = hear;
@@ -73,20 +75,35 @@
       [interrupt, isBusy, progress.hidden, run.textContent] = [stop, true, false, tr("Arrêter", "Stop")];
       progress.removeAttribute("value");
       say(tr("Chargement de Python dans votre navigateur…", "Loading Python into your browser…"));
-      worker.postMessage({ ...request, source: editor.value, language });
+      worker.postMessage({ ...message, language });
     };
     // Through the browser's own editing, so that Undo brings the text back.
     const type = (text) => document.execCommand("insertText", false, text);
+    const show = (next) => {
+      if (isBusy) stop();
+      task = next;
+      editor.value = stored("getItem", task.key) ?? task.start;
+      say("");
+      fit();
+    };
+    let offered;
+    const offer = () => offered ??= import(new URL("another.js", script))
+      .then(({ attach }) => attach({ box, own, show, stored, tr }));
 
+    if (another) {
+      reset.insertAdjacentHTML("afterend", `<button type="button" class="playground-another">${tr("Un autre exercice", "Another problem")}</button>`);
+      reset.nextSibling.addEventListener("click", () => isBusy || send({ ...request, module: another, after: task.request.name }));
+      if (stored("getItem", `${key}/another`)) offer();
+    }
     run.addEventListener("click", () => (isBusy ? stop() : send()));
     reset.addEventListener("click", () => {
       editor.focus();
       editor.select();
-      type(start);
+      type(task.start);
       if (!isBusy) say("");
     });
     editor.addEventListener("input", () => {
-      stored("setItem", key, editor.value);
+      stored("setItem", task.key, editor.value);
       fit();
     });
     editor.addEventListener("keydown", (event) => {
@@ -97,7 +114,7 @@
       type(`\n${line.match(/^ */)[0]}${/:\s*$/.test(line) ? "    " : ""}`);
     });
     rest();
-    fit();
+    show(own);
     box.hidden = false;
   }
 })();

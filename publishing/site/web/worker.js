@@ -1,6 +1,7 @@
 // Runs the reader's Python away from the page, so that a loop can be stopped.
 // It answers {module, name, source, language} with {progress}, then {running},
-// then {verdict, text}: see adbook/playground.py.
+// then {verdict, text}: see adbook/playground.py. Given `after` in place of
+// `source`, it ends with {problem}: see adbook/problems/drills.py.
 const folder = new URL("../../python/", import.meta.url);
 const download = fetch.bind(globalThis);
 let received = 0;
@@ -35,7 +36,7 @@ async function prepare(needs) {
   expected = 0;
 }
 
-onmessage = async ({ data: { needs, module, name, source, language } }) => {
+onmessage = async ({ data: { needs, module, name, source, after, language } }) => {
   try {
     await prepare(needs);
   } catch (error) {
@@ -43,7 +44,9 @@ onmessage = async ({ data: { needs, module, name, source, language } }) => {
   }
   postMessage({ running: true });
   try {
-    postMessage(JSON.parse(pyodide.pyimport("adbook.playground").answer(module, name, source, language)));
+    postMessage(JSON.parse(after
+      ? pyodide.pyimport(module).another(name, after)
+      : pyodide.pyimport("adbook.playground").answer(module, name, source, language)));
   } catch (error) {
     postMessage({ failure: "running", text: String(error) });
   }

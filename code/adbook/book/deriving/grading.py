@@ -129,6 +129,13 @@ def respond(name: str, source: str) -> tuple[str, str]:
     drill, function = DRILLS[name], f"{name}_vjp"
     inputs = list(signature(getattr(exercises, function)).parameters)[1:]
     names = [f"{x}_bar" for x in inputs[: len(drill.xs)]]
+    return mark(drill, function, names, source)
+
+
+def mark(
+    drill: Drill, function: str, names: list[str], source: str
+) -> tuple[str, str]:
+    """Mark the `function` of `source`, whose results have these `names`."""
     attempt = Attempt(drill, define(source, function, np=np), names)
     for i, found in enumerate(attempt(attempt.y_bar)):
         expected = attempt.expected(i)

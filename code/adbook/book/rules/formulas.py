@@ -2,12 +2,17 @@
 
 import ast
 from collections.abc import Callable, Mapping
+from importlib import import_module
 from typing import Any
 
 import numpy as np
-import scipy.linalg
 
 Values = Mapping[str, Any]
+
+
+def _scipy(name: str) -> Callable:
+    """Load SciPy at the first call only: the site's Python has none."""
+    return lambda *args: getattr(import_module("scipy.linalg"), name)(*args)
 
 
 def _eigh(a: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -35,13 +40,13 @@ FUNCTIONS: dict[str, Callable] = {
     "Re": np.real,
     "conv": np.convolve,
     "corr": lambda u, v: np.correlate(u, v, "valid"),
-    "dexpm": lambda a, e: scipy.linalg.expm_frechet(a, e)[1],
+    "dexpm": lambda a, e: _scipy("expm_frechet")(a, e)[1],
     "eigh": _eigh,
-    "expm": scipy.linalg.expm,
+    "expm": _scipy("expm"),
     "fft": np.fft.fft,
     "ifft": np.fft.ifft,
     "inner": np.vdot,
-    "lyap": scipy.linalg.solve_discrete_lyapunov,
+    "lyap": _scipy("solve_discrete_lyapunov"),
     "scatter": lambda v, k, n: np.bincount(k, v, n),
     "svd": _svd,
     "sym": lambda m: (m + m.T) / 2,

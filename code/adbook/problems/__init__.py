@@ -1,0 +1,1 @@
+"""Problem sheets and their keys, composed from the table of rules."""

@@ -1,0 +1,3 @@
+from adbook.problems.command import main
+
+main()

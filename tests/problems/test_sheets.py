@@ -1,0 +1,76 @@
+"""Sheets are fair, reproducible, and keep their key to themselves."""
+
+import re
+
+import numpy as np
+import pytest
+
+from adbook.problems import document, families, notation
+from adbook.problems.command import papers
+from adbook.problems.sheets import deal
+
+levels = pytest.mark.parametrize("level", families.LEVELS)
+
+
+@levels
+def test_sheets_of_a_level_have_the_same_blueprint(level):
+    for scalar in False, True:
+        assert len({p.workload for p in families.programs(level, scalar)}) == 1
+    blueprints = {
+        tuple(
+            tuple(part.marks for part in question.answer)
+            for text in papers(seed, 3, level, "en")[0].texts
+            for question in text.questions
+        )
+        for seed in range(30)
+    }
+    assert [sum(map(sum, one)) for one in blueprints] == [20]
+
+
+@levels
+def test_no_two_of_forty_students_share_a_problem(level):
+    sheets = deal(7, level=level, copies=40)
+    assert len({one.identity for sheet in sheets for one in sheet}) == 120
+
+
+def test_a_student_added_at_the_end_changes_no_other_sheet():
+    def identities(copies):
+        return [[p.identity for p in s] for s in deal(3, copies=copies)]
+
+    assert identities(5)[:4] == identities(4)
+
+
+@levels
+def test_both_languages_print_the_same_mathematics(level):
+    def formulas(seed, language):
+        text = document.source(papers(seed, 3, level, language), language, "x")
+        return re.findall(r"\$.*?\$", text, re.DOTALL)
+
+    for seed in range(5):
+        assert formulas(seed, "fr") == formulas(seed, "en")
+
+
+@levels
+def test_a_sheet_holds_neither_its_answers_nor_its_seed(level):
+    made = papers(918273645, 6, level, "fr")
+    sheet, key = document.source(made, "fr"), document.source(made, "fr", "x")
+    assert "918273645" not in sheet
+    for text in made[0].texts:
+        for part in (p for one in text.questions for p in one.answer):
+            assert part.text in key
+            assert part.text not in sheet
+
+
+@pytest.mark.parametrize(
+    ("source", "written"),
+    [
+        ("outer(x_bar, x)", "macron(x) x^(⊤)"),
+        ("solve(A.T, x) / (1 + x**2)", r"(A^(-⊤) x) \/ (1 + x^(2))"),
+        ("inner(x, x_dot) / norm(x)", r"⟨x, dot(x)⟩ \/ norm(x)"),
+        ("x * (x - mean(exp(x)))", 'x ⊙ (x - op("mean")(exp(x)))'),
+    ],
+)
+def test_typst_says_what_the_formula_says(source, written):
+    x = np.ones(2)
+    values = {"A": np.eye(2), "x": x, "x_dot": x, "x_bar": x}
+    assert notation.expression(source, values) == written
