@@ -14,7 +14,7 @@ from publishing.site import checks, wheel
 from publishing.teaching import exam
 
 # Teachers count on a seed. If these change, say so in the changelog.
-DIGESTS = {1: "e7fff48d703c", 2: "81410b675938", 3: "31e2213bac14"}
+DIGESTS = {1: "dc32dfc6c8c3", 2: "fb66d1dcdcbf", 3: "78dc91b4e0fc"}
 
 
 def run(folder, *options):

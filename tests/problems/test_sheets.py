@@ -44,7 +44,9 @@ def test_a_student_added_at_the_end_changes_no_other_sheet():
 def test_both_languages_print_the_same_mathematics(level):
     def formulas(seed, language):
         text = document.source(papers(seed, 3, level, language), language, "x")
-        return re.findall(r"\$.*?\$", text, re.DOTALL)
+        found = re.findall(r"\$.*?\$", text, re.DOTALL)
+        # A sentence may name its symbols in another order.
+        return sorted(found), [one for one in found if one.startswith("$ ")]
 
     for seed in range(5):
         assert formulas(seed, "fr") == formulas(seed, "en")

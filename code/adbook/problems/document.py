@@ -161,5 +161,5 @@ def source(papers: list[Paper], language: str, command: str = "") -> str:
     )
     if command:
         made = t("Pour refaire ce sujet :", "To make this paper again:")
-        text += f"\n\n#marks[{made}] #raw({string(command)})"
+        text += f"\n\n#marks[{made}] \\\n#text(9pt, raw({string(command)}))"
     return f"{text}\n"

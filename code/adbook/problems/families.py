@@ -112,7 +112,7 @@ ARRAYS = {
             f"h {UNIT} x, u multiply g h, y matmul W u",
         ),
         Family(
-            ("Une couche de rang faible", "A low-rank layer"),
+            ("Une couche factorisée", "A factorised layer"),
             "V:pn x:n U:mp",
             "VU|xU|Vx",
             f"u matmul V x, z matmul U u, y {UNIT} z",

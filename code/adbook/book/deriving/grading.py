@@ -85,7 +85,11 @@ def other_signs(source: str) -> Iterator[str]:
 
 def is_one_sign_away(attempt: Attempt, i: int, source: str) -> bool:
     for variant in other_signs(source):
-        with suppress(Exception), redirect_stdout(None):
+        with (
+            suppress(Exception),
+            redirect_stdout(None),
+            np.errstate(all="ignore"),
+        ):
             vjp = define(variant, attempt.vjp.__name__, np=np)
             found = Attempt(attempt.drill, vjp, attempt.names)(attempt.y_bar)
             if same(found[i], attempt.expected(i)).all():
