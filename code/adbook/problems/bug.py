@@ -41,7 +41,7 @@ def _array(shape: tuple[int, ...], among: tuple, chance: Chance) -> Any:
 
 
 def _point(program: Program, chance: Chance) -> dict[str, Any] | None:
-    """Draw small integers, or return None if they leave the domain."""
+    """Draw small integers, or return None if they make a poor test."""
     point: dict[str, Any] = {"n": SIZE}
     for x, domain in program.inputs.items():
         shape = (SIZE,) * len(domain.axes)
@@ -52,7 +52,10 @@ def _point(program: Program, chance: Chance) -> dict[str, Any] | None:
         else:
             among = (-1, 0, 1) if len(shape) == 2 else (-2, -1, 1, 2)
             point[x] = _array(shape, among, chance)
-        if len(shape) == 2 and abs(np.linalg.det(point[x])) < 0.5:
+        if len(shape) == 2 and (
+            abs(np.linalg.det(point[x])) < 0.5
+            or np.array_equal(point[x], point[x].T)  # it hides a transpose
+        ):
             return None
     with np.errstate(all="ignore"):
         values = run(program.value, point)

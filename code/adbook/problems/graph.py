@@ -58,7 +58,7 @@ def _point(program: Program, chance: Chance) -> dict[str, Any] | None:
     point: dict[str, Any] = {"o_bar": 1}
     for x in program.variables:
         point[x] = chance.pick(BIASES if x == "b" else INPUTS)
-    values = {x: np.float64(v) for x, v in point.items()}
+    values: dict[str, Any] = {x: np.float64(v) for x, v in point.items()}
     if not _is_easy(program.value[:-2], values):
         return None
     prediction = exact(values["h"]) or 0
