@@ -14,7 +14,7 @@ from publishing.site import checks, wheel
 from publishing.teaching import exam
 
 # Teachers count on a seed. If these change, say so in the changelog.
-DIGESTS = {1: "dc32dfc6c8c3", 2: "fb66d1dcdcbf", 3: "78dc91b4e0fc"}
+DIGESTS = {1: "5dadb4daeb81", 2: "6b9e8139f4f5", 3: "6aa38cf495ec"}
 
 
 def run(folder, *options):
@@ -129,7 +129,24 @@ def test_a_class_list_reads_the_same_from_any_program(tmp_path, encoding):
     assert students.read(path) == ["Zoé Martin", "Lê An"]
 
 
-@pytest.mark.parametrize("data", [b"", b"Ann\nAnn", b"PK\x03\x04"])
+@pytest.mark.parametrize(
+    "header", ["", "Nom;Prénom\r\n", "sep=;\r\nLast name;First name;ID\r\n"]
+)
+def test_a_header_is_not_a_student(tmp_path, header):
+    path = tmp_path / "class.csv"
+    rows = 'Nomura;"Anne\nMarie"\r\n"O""Neil; Jr";#a $x/y\r\n'
+    path.write_bytes((header + rows).encode("utf-8-sig"))
+    assert students.read(path) == ["Nomura Anne Marie", 'O"Neil; Jr #a $x/y']
+
+
+def test_a_file_name_loses_no_letter():
+    assert students.file_name(1, "Cœur Søren") == "01-cœur-søren"
+    assert students.file_name(2, "李 明") == "02-李-明"
+
+
+@pytest.mark.parametrize(
+    "data", [b"", b"Name", b"Name,Desk\nAnn,3", b"Ann\nAnn", b"PK\x03\x04"]
+)
 def test_an_unusable_class_list_is_refused(tmp_path, data):
     (tmp_path / "class.txt").write_bytes(data)
     with pytest.raises(ValueError, match=r"class\.txt"):

@@ -18,7 +18,7 @@ def test_sheets_of_a_level_have_the_same_blueprint(level):
         assert len({p.workload for p in families.programs(level, scalar)}) == 1
     blueprints = {
         tuple(
-            tuple(part.marks for part in question.answer)
+            tuple(sorted(part.marks for part in question.answer))
             for text in papers(seed, 3, level, "en")[0].texts
             for question in text.questions
         )
@@ -31,6 +31,31 @@ def test_sheets_of_a_level_have_the_same_blueprint(level):
 def test_no_two_of_forty_students_share_a_problem(level):
     sheets = deal(7, level=level, copies=40)
     assert len({one.identity for sheet in sheets for one in sheet}) == 120
+
+
+@levels
+def test_a_bug_prints_no_relative_of_a_rule_to_derive(level):
+    groups = [
+        {"softmax", "log-softmax", "logsumexp", "cross-entropy"},
+        {"norm", "normalise"},
+        *({key} for key in ("divide", "tanh", "sigmoid", "layer-norm")),
+    ]
+    for sheet in deal(2, 2, level, ("derive", "bug"), copies=20):
+        asked, shown = ({s.key for s in p.program.steps} for p in sheet)
+        assert not [keys for keys in groups if keys & asked and keys & shown]
+
+
+def test_a_sum_earns_less_than_a_solve_or_a_normalisation():
+    [[problem]] = deal(0, 1, 3)
+    parts = problem.text("en").questions[1].answer
+    kinds = [step.operation.kind for step in problem.program.steps[::-1]]
+    marks = {k: part.marks for k, part in zip(kinds, parts, strict=False)}
+    assert marks["sum"] < marks["system"] == marks["coupled"]
+
+
+def test_a_sheet_defines_the_inner_product_that_it_asks_for():
+    sheet = document.source(papers(0, 1, 1, "en"), "en")
+    assert "The inner product $⟨u, v⟩$" in sheet
 
 
 def test_a_student_added_at_the_end_changes_no_other_sheet():

@@ -182,11 +182,14 @@ class Bug:
                 ),
                 f"$ {given}. $",
                 t(
-                    "Le tableau donne un coefficient de chaque cotangent : "
-                    "en cas de désaccord, celui où l’écart est le plus grand. "
+                    "Pour chaque entrée, le tableau compare un coefficient "
+                    "du cotangent aux différences finies ; en cas de "
+                    "désaccord, c’est celui où l’écart est le plus grand. "
                     "On ne demande pas de refaire ces calculs.",
-                    "The table shows one entry of each cotangent: the worst, "
-                    "if any is wrong. You need not redo this arithmetic.",
+                    "For each input, the table compares one entry of the "
+                    "cotangent with finite differences. Where the two "
+                    "disagree, it shows the entry with the largest gap. You "
+                    "need not redo this arithmetic.",
                 ),
                 self._symptom(language),
             ]
@@ -239,8 +242,8 @@ class Bug:
                         + sentence(mistake.cause, step, language),
                         2,
                         t(
-                            "la ligne et l’erreur décrite, à parts égales",
-                            "the line and the description, half each",
+                            "la ligne (1 point) et l’erreur (1 point)",
+                            "the line (1 mark) and the mistake (1 mark)",
                         ),
                     )
                 ],
@@ -257,8 +260,8 @@ class Bug:
                         derivation,
                         2,
                         t(
-                            "le JVP et le tangent isolé, à parts égales",
-                            "the JVP and isolating the tangent, half each",
+                            "le JVP (1 point) et sa transposition (1 point)",
+                            "the JVP (1 mark) and transposing it (1 mark)",
                         ),
                     ),
                     Part(

@@ -69,8 +69,7 @@ def _parser() -> argparse.ArgumentParser:
         "--students",
         type=Path,
         metavar="FILE",
-        help="a class list, one student a line, with no header: each gets "
-        "a different sheet",
+        help="a class list, one student a line: each gets a different sheet",
     )
     add("--overwrite", action="store_true", help="replace existing files")
     return parser

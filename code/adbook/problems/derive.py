@@ -18,8 +18,9 @@ from adbook.problems.problem import (
 )
 from adbook.problems.program import Program
 
-# By level: for each step of the JVP, each step of the VJP, and the result.
-MARKS = {1: (1, 1, 1), 2: (0.5, 1, 1), 3: (0.5, 0.5, 2)}
+# By level: for a step of the JVP, and for an easy step of the VJP.
+MARKS = {1: (1, 1), 2: (0.5, 1), 3: (0.5, 0.5)}
+HARD = ("coupled", "system")  # in the VJP, these steps earn a whole mark
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Derivation:
         t, program = partial(tr, asked=language), self.program
         letters = partial(notation.letters, language=language)
         values = check(program, random_values(program))
-        forward, backward, result = MARKS[self.level]
+        forward, backward = MARKS[self.level]
         jvp = [
             Part(
                 sentence(step.operation.why, step, language)
@@ -56,7 +57,7 @@ class Derivation:
         vjp = [
             Part(
                 isolation(step, values, language),
-                backward,
+                1 if step.operation.kind in HARD else backward,
                 t(
                     f"avoir isolé {letters(step.moving, accent='_dot')}",
                     f"isolating {letters(step.moving, accent='_dot')}",
@@ -65,8 +66,10 @@ class Derivation:
             for step in program.steps[::-1]
         ]
         conclusion = t(
-            "Ce qui fait face à un vecteur tangent est son cotangent.",
-            "What stands opposite a tangent is its cotangent.",
+            "Ces égalités valent pour tous les vecteurs tangents : on lit "
+            "donc chaque cotangent à gauche de la virgule.",
+            "These equalities hold for all tangents, so each cotangent can "
+            "be read to the left of the comma.",
         )
         earned_by = t(
             "des cotangents calculés de la sortie vers les entrées, chacun "
@@ -89,8 +92,8 @@ class Derivation:
         saved = letters(x for x in known if x in read)
         saving = Part(
             t(
-                f"Les formules du VJP lisent {saved}.",
-                f"The formulas of the VJP read {saved}.",
+                f"Les formules du VJP font intervenir {saved}.",
+                f"The formulas of the VJP use {saved}.",
             ),
             1,
             t(
@@ -120,14 +123,15 @@ class Derivation:
                     "Justify each step with an inner product, without "
                     "writing a Jacobian.",
                 ),
-                [*vjp, Part(conclusion, result, earned_by)],
+                [*vjp, Part(conclusion, 1, earned_by)],
             ),
             Question(
                 t(
-                    "Quelles valeurs la passe avant doit-elle conserver pour "
-                    "votre VJP, sans qu’aucune ligne soit recalculée ?",
-                    "Which values must the forward pass save for your VJP, "
-                    "if none of its lines is to be run again?",
+                    "Quelles valeurs, entrées comprises, la passe avant "
+                    "doit-elle conserver pour que votre VJP n’ait à "
+                    "recalculer aucune ligne du programme ?",
+                    "Which values, inputs included, must the forward pass "
+                    "save so that your VJP recomputes no line of the program?",
                 ),
                 [saving],
             ),

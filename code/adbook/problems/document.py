@@ -26,38 +26,37 @@ PREAMBLE = """\
 """
 # A sign that a formula may hold, and how to read it.
 CONVENTIONS = {
-    "⟨": (
-        "$⟨u, v⟩$ est la somme des produits des coefficients.",
-        "$⟨u, v⟩$ is the sum of the products of the entries.",
-    ),
     "RR^": (
         "Les vecteurs sont des colonnes. Le produit $⊙$, la division, le "
         "carré et les fonctions usuelles agissent terme à terme ; un scalaire "
-        "ajouté à un tableau s’ajoute à chaque coefficient.",
+        "ajouté à un tableau s’ajoute à chaque coefficient. Le produit "
+        "scalaire $⟨u, v⟩$ de deux vecteurs, ou de deux matrices, est la "
+        "somme des coefficients de $u ⊙ v$.",
         "Vectors are columns. The product $⊙$, division, squares and the "
         "usual functions act entry by entry; a scalar added to an array is "
-        "added to every entry.",
+        "added to every entry. The inner product $⟨u, v⟩$ of two vectors, or "
+        "of two matrices, is the sum of the entries of $u ⊙ v$.",
     ),
     '"sum"': (
-        '$op("sum")(u)$ est la somme des coefficients de $u$.',
-        '$op("sum")(u)$ is the sum of the entries of $u$.',
+        'On note $op("sum")(u)$ la somme des coefficients de $u$.',
+        'We write $op("sum")(u)$ for the sum of the entries of $u$.',
     ),
     '"mean"': (
-        '$op("mean")(u)$ est la moyenne des coefficients de $u$.',
-        '$op("mean")(u)$ is the mean of the entries of $u$.',
+        'On note $op("mean")(u)$ la moyenne des coefficients de $u$.',
+        'We write $op("mean")(u)$ for the mean of the entries of $u$.',
     ),
     "norm(": ("La norme est euclidienne.", "The norm is Euclidean."),
     "> 0]": (
-        "$[u > 0]$ vaut 1 là où $u > 0$, et 0 ailleurs.",
-        "$[u > 0]$ is 1 where $u > 0$, and 0 elsewhere.",
+        "Le crochet $[u > 0]$ vaut 1 là où $u > 0$, et 0 ailleurs.",
+        "The bracket $[u > 0]$ is 1 where $u > 0$, and 0 elsewhere.",
     ),
     "_(k)": (
-        "$e_k$ est le $k$-ième vecteur de la base canonique.",
-        "$e_k$ is the $k$th vector of the standard basis.",
+        "On note $e_k$ le $k$-ième vecteur de la base canonique.",
+        "We write $e_k$ for the $k$th vector of the standard basis.",
     ),
     "^(-⊤)": (
-        "$A^(-⊤)$ est la transposée de $A^(-1)$.",
-        "$A^(-⊤)$ is the transpose of $A^(-1)$.",
+        "On note $A^(-⊤)$ la transposée de $A^(-1)$.",
+        "We write $A^(-⊤)$ for the transpose of $A^(-1)$.",
     ),
 }
 
@@ -108,7 +107,8 @@ def _problem(number: int, text: Text, language: str, is_key: bool) -> str:
     marks = _marks(text.marks, language)
     head = f"= {word} {number}. {text.title} ({marks})\n\n{text.statement}\n\n"
     if is_key:
-        return head + "\n\n".join(
+        whole = f"#block(breakable: false, width: 100%)[\n{head}]\n\n"
+        return whole + "\n\n".join(
             _answered(label, question, language)
             for label, question in zip("abcd", text.questions, strict=False)
         )
@@ -132,8 +132,8 @@ def _paper(paper: Paper, title: str, language: str, is_key: bool) -> str:
         facts += f" \\\n{t('Nom :', 'Name:')} {name}"
     conventions = [
         t(
-            "*Notations.* On note $dot(u)$ le tangent de $u$, et $macron(u)$ "
-            "son cotangent.",
+            "*Notations.* On note $dot(u)$ le vecteur tangent de $u$, et "
+            "$macron(u)$ son vecteur cotangent.",
             "*Notation.* The tangent of $u$ is $dot(u)$, and its cotangent "
             "is $macron(u)$.",
         ),

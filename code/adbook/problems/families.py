@@ -234,7 +234,7 @@ SCALARS = {
             "u multiply w x, z add u b, g sigmoid z, h multiply g x, " + ERROR,
         ),
         Family(
-            ("Un neurone récurrent", "A recurrent neuron"),
+            ("Un poids partagé", "A shared weight"),
             "w x b t",
             "wxb",
             "u multiply w x, z add u b, g sigmoid|sqrt z, h multiply w g, "
@@ -257,7 +257,7 @@ SCALARS = {
             f"q multiply w v, h add q x, {ERROR}",
         ),
         Family(
-            ("Deux pas d’une récurrence", "Two steps of a recurrence"),
+            ("Des paramètres partagés", "Shared parameters"),
             "w x b t",
             "wxb",
             "u multiply w x, z add u b, g sigmoid|sqrt z, v multiply w g, "

@@ -122,8 +122,8 @@ class Graph:
         shared = notation.letters(program.shared, language)
         sums = notation.letters(program.shared, language, "_bar")
         carried = t(
-            " (une erreur de calcul ne coûte qu’une fois)",
-            " (an arithmetic slip is penalised only once)",
+            " ; une erreur de calcul n’est sanctionnée qu’une fois",
+            "; an arithmetic slip is penalised only once",
         )
         statement = t(
             "Ce programme calcule l’erreur quadratique $o$ d’un petit modèle. "
@@ -202,18 +202,20 @@ class Graph:
                 [
                     Part(
                         t(
-                            "On remonte la bande. Un nœud reçoit un terme "
-                            f"par consommateur, donc plusieurs pour {shared}.",
-                            "Read the tape backwards. A node receives one "
-                            f"term per consumer, so several for {shared}.",
+                            "On remonte le programme. Chaque flèche qui part "
+                            "d’un nœud apporte un terme à son cotangent : il "
+                            f"y a donc une somme pour {shared}.",
+                            "Read the program backwards. Each arrow that "
+                            "leaves a node adds a term to its cotangent, so "
+                            f"there is a sum for {shared}.",
                         )
                         + f"\n{worked(program.vjp)}",
                         2,
                         t(
-                            f"tous les termes de {sums} et les autres "
-                            "cotangents, à parts égales",
-                            f"all the terms of {sums} and the other "
-                            "cotangents, half each",
+                            f"tous les termes de {sums} (1 point) et les "
+                            "autres cotangents (1 point)",
+                            f"all the terms of {sums} (1 mark) and the other "
+                            "cotangents (1 mark)",
                         )
                         + carried,
                     )

@@ -15,19 +15,31 @@ KINDS: dict[str, type[Problem]] = {
     "bug": Bug,
 }
 TRIES = 60
+NEIGHBOURS = 5  # further apart, a long sheet would run out of rules
+# Whoever has read the rule of one of these has most of the other's.
+RELATIVES = {
+    "log-softmax": "softmax",
+    "logsumexp": "softmax",
+    "cross-entropy": "softmax",
+    "norm": "normalise",
+}
+
+
+def _rules(problem: Problem) -> set[str]:
+    """Return the rules that another problem of the level can do without."""
+    return {
+        RELATIVES.get(step.key, step.key)
+        for step in problem.program.steps
+        if step.operation.kind in ("elementwise", "coupled")
+        or step.key == "divide"
+    }
 
 
 def _giveaways(problem: Problem, others: list[Problem]) -> int:
     """Count the rules that a bug would print, and a derivation ask for."""
-
-    def rules(one: Problem) -> set[str]:
-        steps = one.program.steps
-        kinds = ("elementwise", "coupled")
-        return {step.key for step in steps if step.operation.kind in kinds}
-
     return sum(
-        len(rules(problem) & rules(other))
-        for other in others[-2:]
+        len(_rules(problem) & _rules(other))
+        for other in others[-NEIGHBOURS:]
         if {type(problem), type(other)} == {Bug, Derivation}
     )
 
