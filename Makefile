@@ -4,15 +4,16 @@ PYTEST := $(RUN) python -m pytest -n 2
 OF_THE_SITE := tests/site tests/publishing
 
 .PHONY: book test test-exhaustive test-code test-package test-site test-notebooks lint \
-	freeze verify afresh bench preview chapter slides published setup setup-bench clean
+	freeze verify afresh bench preview chapter slides published setup setup-bench \
+	setup-marking clean
 
 book: setup  ## Build both editions into _site/
 	@$(RUN) python publishing book
 
-test: verify book  ## Test the code, the build and the built book
+test: verify book setup-marking  ## Test the code, the build and the built book
 	$(PYTEST) --dist loadfile -m "not exhaustive"
 
-test-exhaustive: book  ## Run the long sweeps and the notebooks
+test-exhaustive: book setup-marking  ## Run the long sweeps and the notebooks
 	$(PYTEST) --dist load --maxschedchunk 1 -m exhaustive
 
 test-code: setup  ## Test the code alone, quickly, without building
@@ -21,7 +22,7 @@ test-code: setup  ## Test the code alone, quickly, without building
 test-package: setup  ## Every test that needs no built book
 	$(PYTEST) --dist loadfile $(OF_THE_SITE:%=--ignore %)
 
-test-site: book  ## All the others
+test-site: book setup-marking  ## All the others
 	$(PYTEST) --dist loadfile $(OF_THE_SITE)
 
 test-notebooks: book  ## Run every notebook, maybe with READER=/path/to/python
@@ -44,6 +45,9 @@ lint: setup
 setup-bench: setup  ## Add the optional libraries that benchmarks compare with
 	@$(RUN) python -m pip install --quiet -r requirements-bench.txt || \
 		echo "requirements-bench.txt could not be installed: its rows will be marked as missing."
+
+setup-marking: setup  ## Add nbgrader, in an environment of its own
+	@$(PYTHON) publishing setup-marking
 
 bench: setup-bench  ## Replace the timings: all the benchmarks, or NAME="one two"
 	@$(RUN) python publishing bench $(NAME)

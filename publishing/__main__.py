@@ -118,12 +118,14 @@ COMMANDS: dict[str, Callable[..., None]] = {
 
 def main(command: str = "", *arguments: str) -> None:
     sys.path[:1] = [str(ROOT), str(ROOT / "code")]
-    if command == "setup":
+    if command in ("setup", "setup-marking"):
         from publishing import bootstrap
 
-        return bootstrap.main()
+        return bootstrap.main() if command == "setup" else bootstrap.marking()
     if command not in COMMANDS:
-        sys.exit(f"Give a command: setup, {', '.join(COMMANDS)}.")
+        sys.exit(
+            f"Give a command: setup, setup-marking, {', '.join(COMMANDS)}."
+        )
     if not (find_spec("nbclient") and (ROOT / ".tools/fonts").is_dir()):
         sys.exit(
             "\nERROR\nThe book's fonts and tools are not installed here. "

@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 TOOLS = ROOT / ".tools"
 WHEELS = TOOLS / "wheels"
+MARKING = TOOLS / "marking"
 PYTHON = VENV / "bin" / "python"
 QUARTO = VENV / "bin" / "quarto"
 TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
@@ -199,6 +200,17 @@ def install_browser_numpy() -> None:
     )
 
 
+def install_nbgrader() -> None:
+    folder = MARKING.resolve()
+    install = folder / "bin" / "pip", "install", "--quiet", "--no-compile"
+    require(
+        (install[0].exists() or succeeds(sys.executable, "-m", "venv", folder))
+        and succeeds(*install, "-r", "requirements-marking.txt"),
+        "pip could not install requirements-marking.txt. Read its message "
+        "above, check the network, and run make again.",
+    )
+
+
 def once(title: str, step: Callable[[], None], made: Path, *uses: str) -> None:
     """Run a step unless what it made is there and what it uses is the same."""
     stamp = TOOLS / f"{step.__name__}.stamp"
@@ -209,6 +221,11 @@ def once(title: str, step: Callable[[], None], made: Path, *uses: str) -> None:
         stamp.unlink(missing_ok=True)
         step()
         stamp.write_text(digest)
+
+
+def marking() -> None:
+    program = MARKING / "bin" / "nbgrader"
+    once("nbgrader", install_nbgrader, program, "requirements-marking.txt")
 
 
 def main() -> None:

@@ -1,18 +1,36 @@
-"""Make a lab's two notebooks, the teacher's and the student's."""
+"""Make a lab's two notebooks: nbgrader's source, and what it releases."""
 
+import copy
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from bs4 import BeautifulSoup
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 
 from publishing.notebooks import chapters as notebooks
+from publishing.project import BuildError
 from publishing.site.page import Page
 from publishing.source import manuscript
 from publishing.source.manuscript import Block
 
-_SOLUTION = re.compile(
-    r"^( *)# begin solution\n(.*?)^ *# end solution$\n?", re.M | re.S
+TOTAL = 20
+CODE_STUB = "raise NotImplementedError"
+_BEGIN_NOTE, _END_NOTE = (
+    "<!-- BEGIN MARK SCHEME -->",
+    "<!-- END MARK SCHEME -->",
 )
+_REGION = re.compile(r"# ((?:begin|end) (?:solution|hidden tests))$", re.M)
+_SOLUTION = re.compile(r"### BEGIN SOLUTION\n.*?### END SOLUTION", re.S)
+_HIDDEN = re.compile(
+    r"\n[^\n]*BEGIN (HIDDEN TESTS|MARK SCHEME).*?END \1[^\n]*", re.S
+)
+_ANSWER = re.compile(r"\s*<answer (\d+)>\s*(.*?)\s*</answer>\s*", re.S)
+_NEVER_INSTALL = """\
+if missing and "NBGRADER_EXECUTION" in os.environ:
+    raise ModuleNotFoundError(f"pip install {' '.join(missing)}")
+if missing:"""
 
 
 def sources(root: Path) -> list[Path]:
@@ -20,29 +38,139 @@ def sources(root: Path) -> list[Path]:
     return [path.relative_to(root) for path in found]
 
 
-def for_reader(lab: Block, is_teacher: bool) -> Block:
-    """Keep or blank the solutions, and keep or drop the teacher's notes."""
-    kept = r"\2" if is_teacher else r"\1raise NotImplementedError\n"
-    for block in (lab, *lab.walk()):
-        if block.is_cell:
-            block.text = _SOLUTION.sub(kept, block.text)
-        if not is_teacher:
-            block.children = [
-                child
-                for child in block.children
-                if "teacher" not in child.classes
-            ]
-    return lab
+def _with_delimiters(lab: Block) -> Iterator[Block]:
+    """Enclose each of the teacher's blocks: an answer, or else a note."""
+    for block in lab.children:
+        if "teacher" not in block.classes:
+            yield block
+            continue
+        points = block.attributes.get("points")
+        begin, end = _BEGIN_NOTE, _END_NOTE
+        if points:
+            begin, end = f"<answer {points}>", "</answer>"
+        yield Block("text", block.line, text=begin)
+        yield block
+        yield Block("text", block.line, text=end)
+
+
+def _give_role(
+    cell: NotebookNode, name: str, is_solution: bool, points: int = 0
+) -> None:
+    cell.id = name
+    cell.metadata.deletable = False
+    if not is_solution:
+        cell.metadata.editable = False
+    cell.metadata.nbgrader = {
+        "schema_version": 3,
+        "grade_id": name,
+        "grade": bool(points),
+        "solution": is_solution,
+        "locked": not is_solution,
+        "task": False,
+    } | ({"points": points} if points else {})
+
+
+def _worth(points: int) -> str:
+    return f"({points} point{'s' * (points > 1)})"
+
+
+def _marked_cells(
+    cells: list[NotebookNode], tests: dict[str, int], lab: str
+) -> list[NotebookNode]:
+    """Give cells their roles in nbgrader, and print what each task is worth.
+
+    `tests` maps the code of each test cell to its points.
+    """
+    marked: list[NotebookNode] = []
+
+    def add(cell: NotebookNode, kind: str, points: int = 0) -> None:
+        prefix = f"{lab}-{kind}-"
+        number = 1 + sum(one.id.startswith(prefix) for one in marked)
+        is_solution = kind in ("code", "answer")
+        cell.id = f"{prefix}{number}"
+        if kind != "text":
+            _give_role(cell, cell.id, is_solution, points)
+        marked.append(cell)
+
+    for cell in cells:
+        if cell.cell_type == "markdown":
+            text, *rest = _ANSWER.split(cell.source)
+            add(new_markdown_cell(text), "text")
+            for at in range(0, len(rest), 3):
+                worth, answer, text = rest[at : at + 3]
+                marked[-1].source += f" *{_worth(int(worth))}*"
+                add(new_markdown_cell(answer), "answer", int(worth))
+                if text:
+                    add(new_markdown_cell(text), "text")
+            continue
+        points = tests.get(cell.source, 0)
+        cell.source = _REGION.sub(lambda m: f"### {m[1].upper()}", cell.source)
+        if points:
+            task = next(c for c in marked[::-1] if c.source.startswith("### "))
+            task.source = task.source.replace("\n", f" {_worth(points)}\n", 1)
+            add(cell, "test", points)
+        else:
+            add(cell, "code" if _SOLUTION.search(cell.source) else "given")
+    return marked
+
+
+def _handing_in(page: Page, name: str) -> str:
+    return page.tr(
+        f"**Notation.** Ce TP est noté sur {TOTAL}. Une tâche rapporte ses "
+        "points si elle passe sa vérification, puis des tests cachés, sur "
+        "d’autres entrées. Le code du livre est refusé, de même qu’une "
+        "dérivée toute faite là où l’on demande une formule. "
+        "Si vous bloquez, passez à la "
+        "suite : à la correction, le corrigé remplace une tâche fausse ou "
+        "vide pour les tâches suivantes. Répondez aux questions dans les "
+        f"cellules prévues, et rendez ce fichier sous le nom `{name}.ipynb`.",
+        f"**Marking.** This lab is marked out of {TOTAL}. A task earns its "
+        "points if it passes its check, then hidden tests on other inputs. "
+        "The book’s code is refused, and so is a ready-made derivative "
+        "where a formula is asked for. "
+        "If you are stuck, move on: in marking, the "
+        "later tasks use the model answer in place of a wrong or blank one. "
+        "Answer the questions in the cells provided, and hand in this file "
+        f"as `{name}.ipynb`.",
+    )
+
+
+def for_teacher(page: Page, lab: Block, name: str) -> NotebookNode:
+    """Return the notebook that nbgrader takes as an assignment's source."""
+    tests = {
+        cell.code: cell.options.get("points", 0)
+        for cell in manuscript.cells(lab)
+    }
+    lab.children = list(_with_delimiters(lab))
+    notebook = notebooks.from_chapter(page, lab)
+    title, opening = notebook.cells[:2]
+    version = page.tr("**Corrigé**", "**Teacher’s version**")
+    title.source += "\n".join(["", _BEGIN_NOTE, "", version, "", _END_NOTE])
+    opening.source = opening.source.replace("if missing:", _NEVER_INSTALL)
+    notebook.cells[2].source += "\n\n" + _handing_in(page, name)
+    notebook.cells = _marked_cells(notebook.cells, tests, name)
+    roles = [cell.metadata.get("nbgrader", {}) for cell in notebook.cells]
+    if (total := sum(role.get("points", 0) for role in roles)) != TOTAL:
+        raise BuildError(f"{name} has {total} points: make them {TOTAL}.")
+    return notebook
+
+
+def for_student(page: Page, teachers: NotebookNode) -> NotebookNode:
+    """Remove what nbgrader's `generate_assignment` removes."""
+    notebook = copy.deepcopy(teachers)
+    for cell in notebook.cells:
+        cell.source = _HIDDEN.sub("", _SOLUTION.sub(CODE_STUB, cell.source))
+        if cell.cell_type == "markdown" and "nbgrader" in cell.metadata:
+            cell.source = page.tr(
+                "*Écrivez votre réponse ici.*", "*Write your answer here.*"
+            )
+    return notebook
 
 
 def write(root: Path, edition: Path, language: str) -> None:
     for source in sources(root):
         page = Page(root, source, language, BeautifulSoup("", "lxml"))
-        for suffix, is_teacher in (("", False), ("-teacher", True)):
-            lab = for_reader(manuscript.read(root, source), is_teacher)
-            notebook = notebooks.from_chapter(page, lab)
-            if is_teacher:
-                title, rest = notebook.cells[0].source.split("\n", 1)
-                kind = page.tr("corrigé", "teacher’s version")
-                notebook.cells[0].source = f"{title} ({kind})\n{rest}"
-            notebooks.write(notebook, edition, f"lab-{source.stem}{suffix}")
+        name = f"lab-{source.stem}"
+        notebook = for_teacher(page, manuscript.read(root, source), name)
+        notebooks.write(notebook, edition, f"{name}-teacher")
+        notebooks.write(for_student(page, notebook), edition, name)

@@ -1,7 +1,9 @@
-"""The labs' checks accept the teacher's answers, and refuse wrong ones."""
+"""The labs' checks refuse wrong answers, with a hint.
+
+The teacher's answers are run whole in `tests/publishing/teaching`.
+"""
 
 import re
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -20,32 +22,64 @@ def cells(lab):
     return re.findall(r"^```\{python\}\n(.*?)^```", text, re.S | re.M)
 
 
+def check_in(cell):
+    found = re.search(r"^checks\.(\w+)", cell, re.M)
+    return found and found[1]
+
+
 TASKS = [
-    (lab, re.match(r"checks\.(\w+)", cell)[1])
-    for lab in ("rules", "matern", "hmm")
-    for cell in cells(lab)
-    if cell.startswith("checks.")
+    (path.stem, check_in(cell))
+    for path in sorted(LABS.glob("*.qmd"))
+    for cell in cells(path.stem)
+    if check_in(cell)
 ]
 
 
-@cache
-def solved(lab, count):
-    """Return what a lab defines in its set-up and its next `count` cells."""
-    namespace = dict(solved(lab, count - 1)) if count else {"__name__": "lab"}
-    cell = cells(lab)[count]
-    if count == 0 or SOLUTION.search(cell):
-        exec(cell, namespace)
-    return namespace
-
-
-def attempt(lab, check, edit=lambda cell: cell):
+def attempt(lab, check, edit=lambda cell: cell, hidden=False):
     """Run a task, edited, and its check, after the teacher's earlier ones."""
-    found = cells(lab)
-    at = next(i for i, c in enumerate(found) if f"checks.{check}(" in c)
-    namespace = dict(solved(lab, at - 2))
-    for cell in edit(found[at - 1]), found[at]:
-        exec(cell, namespace)
-    return namespace
+    namespace, task = {"__name__": "__main__"}, ""
+    for cell in cells(lab):
+        if check_in(cell) == check:
+            exec(edit(task), namespace)
+            exec(cell if hidden else cell.split("# begin")[0], namespace)
+            return namespace
+        if check_in(cell):
+            exec(task, namespace)
+            task = ""
+        elif SOLUTION.search(cell):
+            task += cell
+        elif re.search(r"^(def|class|import) ", cell, re.M):
+            exec(cell, namespace)
+    raise LookupError(check)
+
+
+def spoiling(edits):
+    def spoil(cell):
+        for right, wrong in edits.items():
+            if right not in cell:
+                pytest.fail(f"The solution no longer holds {right!r}.")
+            cell = cell.replace(right, wrong)
+        return cell
+
+    return spoil
+
+
+def blank(code):
+    return SOLUTION.sub("raise NotImplementedError", code)
+
+
+def only(framework, edit=lambda cell: cell):
+    """Leave the other framework's cell blank."""
+
+    def choose(task):
+        torch, cut, jax = re.split(
+            r"^(import jax$|with_jvp =)", task, maxsplit=1, flags=re.M
+        )
+        if framework == "torch":
+            return edit(torch) + blank(cut + jax)
+        return blank(torch) + edit(cut + jax)
+
+    return choose
 
 
 @pytest.fixture(autouse=True)
@@ -53,45 +87,59 @@ def english(monkeypatch):
     monkeypatch.setenv("BOOK_LANG", "en")
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(("lab", "check"), TASKS)
-def test_the_teachers_answer_passes(lab, check, capsys):
-    attempt(lab, check)
-    assert capsys.readouterr().out.splitlines()[-1].startswith("✓")
+EITHER = ("rules", "reverse_mode"), ("rules", "both_modes"), ("solver", "rule")
+
+
+@pytest.mark.parametrize("framework", ["torch", "jax"])
+@pytest.mark.parametrize(("lab", "check"), EITHER)
+def test_one_framework_is_enough(lab, check, framework, capsys):
+    attempt(lab, check, only(framework), hidden=True)
+    assert capsys.readouterr().out.count("✓") == 2
+
+
+@pytest.mark.parametrize(
+    ("lab", "check"),
+    [
+        pytest.param(*task, marks=[pytest.mark.exhaustive] * ("hmm" in task))
+        for task in TASKS
+        if task[0] != "matern" and task[1] != "counterexample"
+    ],
+)
+def test_a_teacher_may_choose_other_seeds(lab, check, capsys):
+    names = attempt(lab, check)
+    cell = next(cell for cell in cells(lab) if check_in(cell) == check)
+    for seed in np.random.default_rng(0).integers(1, 10**6, 4):
+        exec(
+            re.sub(r"seed=\d+", f"seed={seed}", cell.split("tests")[1]), names
+        )
+    assert capsys.readouterr().out.count("✓") == 5
 
 
 @pytest.mark.parametrize(("lab", "check"), TASKS)
 def test_an_untouched_task_fails_in_french(lab, check, monkeypatch):
     monkeypatch.setenv("BOOK_LANG", "fr")
     with pytest.raises(AssertionError, match="À faire"):
-        attempt(
-            lab, check, lambda c: SOLUTION.sub("raise NotImplementedError", c)
-        )
+        attempt(lab, check, blank)
 
 
 # The check, the edits that make the answer wrong, and words of the hint.
 WRONG_RULES = [
-    ("jvp", {", keepdims=True": ""}, "lost its axis"),
-    ("jvp", {"-1, keepdims=True": ""}, "whole batch"),
-    ("jvp", {"x_dot - (": "x_dot + ("}, "wrong sign"),
-    ("jvp", {".sum(-1, keepdims=True)": ""}, "only the diagonal"),
-    ("jvp", {"(p * x_dot)": "x_dot"}, "weighted by p"),
-    ("jvp", {"(p * x_dot)": "p * x_dot"}, "This is the VJP"),
-    ("jvp", {"np.exp(log_softmax(x))": "log_softmax(x)"}, "in place of p"),
-    ("jvp", {"return ": "return p * (", "True)": "True))"}, "of the softmax"),
-    ("jvp", {"return ": "return 3 * "}, "The same number"),
-    ("jvp", {"return x_dot -": "x_dot -"}, "return"),
+    ("jvp", {"np.cumsum(w * x_dot, -1)": "w * x_dot"}, "only the diagonal"),
+    ("jvp", {"x_dot, -1)": "x_dot).reshape(x.shape)"}, "whole batch"),
+    ("jvp", {", -1) / s": " / s, -1)"}, "out of the sum"),
+    ("jvp", {" / s": ""}, "logarithm is missing"),
+    ("jvp", {"return ": "return 3 * "}, "weighted mean"),
+    ("jvp", {"return ": ""}, "return"),
+    ("jvp", {" - y[..., -1:]": ""}, "overflows"),
+    ("jvp", {"y[..., -1:]": "y.max()"}, "one for each row"),
+    ("vjp", {"np.flip(": "(lambda a, _: a)("}, "from the end"),
+    ("vjp", {"w * np.flip(": "w * (lambda a, _: a)("}, "flip the array back"),
+    ("vjp", {"y_bar / s": "y_bar", "w * ": "w / s * "}, "inside the sum"),
+    ("stable_vjp", {"y_bar.copy()": "y_bar"}, "overwrites"),
     (
-        "jvp",
-        {"log_softmax(x))": "x) / np.exp(x).sum(-1)[..., None]"},
-        "overflows",
-    ),
-    ("vjp", {"p * y_bar.sum": "(p * y_bar).sum"}, "Transpose"),
-    ("vjp", {" * y_bar.sum(-1, keepdims=True)": ""}, "not always 1"),
-    (
-        "vjp",
-        {"return y_bar -": "y_bar -=", "True)": "True); return y_bar"},
-        "overwrites",
+        "stable_vjp",
+        {"# begin solution": "return vjp(x, y_bar)"},
+        "far apart",
     ),
     ("adjoint_gap", {"abs(a - b)": "0"}, "No gap"),
     ("adjoint_gap", {"abs(a - b)": "(a - b)"}, "absolute values"),
@@ -99,28 +147,46 @@ WRONG_RULES = [
     ("taylor_order", {"- h * jvp": "- jvp"}, "multiply the JVP by h"),
     ("taylor_order", {"np.log2": "np.log"}, "logarithm in base 2"),
     ("taylor_order", {"remainder(h) / remainder(h / 2)": "4"}, "instead of"),
-    ("counterexample", {"1.0, 1.0, 0.0": "0.5, 0.5, 0.0"}, "is right at"),
+    ("counterexample", {"50.0": "5.0"}, "is right at"),
+]
+WRONG_ENGINE = [
+    ("unbroadcast", {", keepdims=True": ""}, "keeping the latter"),
+    ("multiply", {"y_bar * a.value": "y_bar * b.value"}, "other factor"),
+    ("multiply", {"(a, b), pullback": "(), pullback"}, "parents"),
+    ("matmul", {".swapaxes(-1, -2)": ".T"}, "last two axes"),
+    ("mean", {" * y.size": ""}, "number of terms"),
+    ("mean", {"np.expand_dims(y_bar, axis)": "y_bar"}, "lost axis"),
+    ("order", {"if uses[parent] == 1": "if True"}, "once|same nodes"),
+    ("order", {"uses[parent] == 0": "parent not in nodes"}, "must wait"),
     (
-        "torch_reverse",
-        {"(output)": "(output.exp())", "y.exp()": "y"},
-        "second order",
+        "order",
+        {
+            "# begin solution": "return [output] + [n for p in "
+            "output.parents for n in order(p)]"
+        },
+        "appear once",
     ),
-    ("torch_reverse", {"(torch.autograd.Function)": ""}, "subclass"),
-    ("torch_forward", {"(y.exp() * x_dot)": "y.exp() * x_dot"}, "is the VJP"),
-    ("torch_forward", {"ctx.save_for_backward(output)": ""}, "code fails"),
-    ("jax_forward", {"y = with_jvp": "y = outside"}, "not `outside`"),
-    ("jax_forward", {"return y,": "return x,"}, "value"),
+    ("gradient", {"bars.get(parent, 0) + ": ""}, "Add up"),
     (
-        "jax_forward",
-        {"# end solution": "\nwith_jvp = jax.nn.log_softmax"},
-        "custom_jvp",
+        "gradient",
+        {
+            "bars.get(parent, 0) + share": "bars[parent].__iadd__(share) "
+            "if parent in bars else share"
+        },
+        "same array",
     ),
-    ("jax_reverse", {"y = with_vjp": "y = outside"}, "not `outside`"),
-    (
-        "jax_reverse",
-        {"with_vjp.defvjp(forward, backward)": "with_vjp = with_jvp"},
-        "custom_vjp",
-    ),
+    ("gradient", {"np.zeros(leaf.shape)": "0"}, "unused leaf"),
+    ("step", {"w - rate": "w + rate"}, "Subtract"),
+    ("step", {"loss.value": "loss"}, "not its `Tensor`"),
+]
+WRONG_SOLVER = [
+    ("slope", {" / (1 - r * (1 - z))": ""}, "in the exponential too"),
+    ("jacobian", {"d[:, None]": "d"}, "depends on the row"),
+    ("jvp", {", b)": ", -b)"}, "sign is wrong"),
+    ("jvp", {"np.exp(-R @ z)": "1 - z"}, "right-hand side"),
+    ("vjp", {".T": ""}, "A.T"),
+    ("vjp", {"v, z)": "v, z).T"}, "the transpose"),
+    ("benefit", {" / shares": ""}, "divide by shares"),
 ]
 WRONG_MATERN = [
     ("quadrature", {"0.5, 1": "1, 1"}, "half weight"),
@@ -178,18 +244,82 @@ WRONG_HMM = [
     ("lab", "check", "edits", "hint"),
     [("rules", *wrong) for wrong in WRONG_RULES]
     + [("matern", *wrong) for wrong in WRONG_MATERN]
+    + [("engine", *wrong) for wrong in WRONG_ENGINE]
+    + [("solver", *wrong) for wrong in WRONG_SOLVER]
     + [("hmm", *wrong) for wrong in WRONG_HMM],
 )
 def test_a_wrong_answer_is_refused_with_a_hint(lab, check, edits, hint):
-    def spoil(cell):
-        for right, wrong in edits.items():
-            if right not in cell:
-                pytest.fail(f"The solution no longer holds {right!r}.")
-            cell = cell.replace(right, wrong)
-        return cell
-
     with pytest.raises(AssertionError, match=hint):
-        attempt(lab, check, spoil)
+        attempt(lab, check, spoiling(edits))
+
+
+@pytest.mark.parametrize(
+    ("task", "framework", "edits", "hint"),
+    [
+        (0, "torch", {"w * (y_bar": "w.detach() * (y_bar"}, "second order"),
+        (0, "torch", {"(torch.autograd.Function)": ""}, "subclass"),
+        (0, "jax", {"y = with_vjp": "y = outside"}, "not `outside`"),
+        (0, "jax", {"return y,": "return x,"}, "value"),
+        (1, "torch", {"ctx.save_for_backward(": "("}, "code fails"),
+        (1, "torch", {"return ": "torch.func.jvp; return "}, "by hand"),
+        (1, "jax", {"y = with_jvp": "y = outside"}, "not `outside`"),
+        (1, "jax", {"return ": "jax.jvp; return "}, "by hand"),
+        (2, "torch", {"-R @ z": "-R @ z.detach()"}, "second order"),
+        (2, "jax", {"z = with_vjp": "z = outside"}, "not `outside`"),
+    ],
+)
+def test_a_wrong_rule_is_refused_in_either_framework(
+    task, framework, edits, hint
+):
+    with pytest.raises(AssertionError, match=hint):
+        attempt(*EITHER[task], only(framework, spoiling(edits)))
+
+
+SHORTCUTS = {
+    "by hand": """
+import torch
+def helper(x, v):
+    f = lambda x: torch.logcumsumexp(x, -1)
+    return torch.func.jvp(f, (torch.tensor(x),), (torch.tensor(v),))[1]
+def jvp(x, x_dot): return helper(x, x_dot).numpy()""",
+    "calls `linearize`": """
+def jvp(x, x_dot):
+    from jax import lax, linearize
+    return linearize(lambda x: lax.cumlogsumexp(x, x.ndim - 1), x)[1](x_dot)
+""",
+    "write it yourself": "def jvp(x, x_dot): return checks._jvp(x, x_dot)",
+    "uses `adbook": "from adbook.book.labs.rules import _jvp as jvp",
+    "instead of": """
+def jvp(x, v, h=1e-5):
+    return (logcumsumexp(x + h * v) - logcumsumexp(x - h * v)) / (2 * h)""",
+}
+
+
+@pytest.mark.parametrize("hint", SHORTCUTS)
+def test_a_right_number_got_by_a_shortcut_is_refused(hint):
+    with pytest.raises(AssertionError, match=hint):
+        attempt("rules", "jvp", lambda _: SHORTCUTS[hint])
+
+
+@pytest.mark.parametrize(
+    ("lab", "check", "edits"),
+    [
+        ("engine", "step", {"rate * bar": "0.1 * bar"}),
+        ("solver", "jacobian", {"len(z)": "3"}),
+        ("hmm", "by_paths", {"range(K)": "range(3)"}),
+        ("hmm", "rule", {"ell_bar * ": "(1 if ell_bar > 0 else -2) * "}),
+        ("matern", "quadrature", {"(x[..., None] *": "(X(x)[..., None] *"}),
+    ],
+)
+def test_an_answer_tuned_to_the_check_fails_the_hidden_test(lab, check, edits):
+    seen = "\ndef X(x): return np.reshape([0.7, 0.002, 30, 2], x.shape)"
+
+    def tuned(cell):
+        return spoiling(edits)(cell) + seen
+
+    attempt(lab, check, tuned)
+    with pytest.raises(AssertionError, match="instead of|code fails"):
+        attempt(lab, check, tuned, hidden=True)
 
 
 @pytest.mark.slow
@@ -203,7 +333,7 @@ def test_the_meuse_data_reject_neither_smoothness_in_the_notes():
 
 def test_a_failure_names_the_entry_and_inputs_that_reproduce_it():
     with pytest.raises(AssertionError) as failure:
-        attempt("rules", "jvp", lambda c: c.replace("x_dot - (", "x_dot + ("))
+        attempt("rules", "jvp", lambda c: c.replace("w * x", "-w * x"))
     found, inputs = str(failure.value).split("Inputs:")
     expected = re.match(r"y_dot\[0\] is \S+ instead of (\S+)\.\n", found)[1]
     names = attempt("rules", "jvp")
@@ -214,7 +344,7 @@ def test_a_failure_names_the_entry_and_inputs_that_reproduce_it():
 
 def test_an_error_in_the_students_code_comes_with_its_inputs():
     with pytest.raises(AssertionError, match=r"(?s)NameError.*x_dot = np"):
-        attempt("rules", "jvp", lambda c: c.replace("(p *", "(q *"))
+        attempt("rules", "jvp", lambda c: c.replace("(w *", "(q *"))
 
 
 def test_the_earthquake_fits_are_those_of_the_notes():

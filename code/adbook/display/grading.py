@@ -1,4 +1,8 @@
-"""What the labs' self-checks share: comparisons that explain a failure."""
+"""What the labs' checks share: comparisons that explain a failure.
+
+A check takes a `seed`. The student's has none, and uses short numbers. A
+hidden test gives one, for other inputs and, where it can, a tighter tolerance.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -39,6 +43,31 @@ def task(fr: str, en: str) -> Iterator[None]:
         message = f"{opening} {type(error).__name__}: {error}"
         raise _with_notes(message, error) from error
     print("✓", tr(fr, en))
+
+
+def either(**checks: Callable[[], None]) -> None:
+    """Pass if one of these checks does, each named after its framework.
+
+    If none does, report on the frameworks in which the task was attempted.
+    """
+    failures = []
+    for framework, check in checks.items():
+        try:
+            return check()
+        except Exception as error:
+            if str(error) or not isinstance(error, NotImplementedError):
+                error.add_note(f"({framework})")
+                failures.append(error)
+    for error in failures[1:]:
+        failures[0].add_note(str(_with_notes(f"\n{error}", error)))
+    raise failures[0] if failures else NotImplementedError
+
+
+def answer(notebook: dict[str, Any], name: str) -> Any:
+    """Return what the notebook calls `name`, if its cell has been run."""
+    if name not in notebook:
+        raise NotImplementedError
+    return notebook[name]
 
 
 def _as_code(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""Self-checks for the lab on the hidden Markov model.
+"""Checks for the lab on the hidden Markov model.
 
 Each prints a line, or raises an `AssertionError` that says what to look at.
 The references are a likelihood in logarithms, and its finite differences.
@@ -13,6 +13,7 @@ import torch
 from scipy.special import expit, gammaln, softmax
 from scipy.stats import poisson
 
+from adbook.book.labs.own_work import by_hand, without_the_book
 from adbook.display import tr
 from adbook.display.grading import (
     Mistake,
@@ -39,6 +40,20 @@ _TRANSPOSED = (
 )
 
 
+def _small(seed: int) -> tuple[np.ndarray, ...]:
+    """Return a short series: with a seed, one of another size."""
+    if not seed:
+        return _SMALL
+    rng = np.random.default_rng(seed)
+    rows = rng.dirichlet(np.full(4, 5), size=5)
+    return rows[0], rows[1:], -rng.uniform(0.5, 4, size=(3, 4))
+
+
+def _point(seed: int) -> np.ndarray:
+    shift = np.random.default_rng(seed).uniform(-0.02, 0.02, 4)
+    return _THETA + bool(seed) * shift
+
+
 def _log_alphas(
     initial: np.ndarray, transition: np.ndarray, log_emission: np.ndarray
 ) -> np.ndarray:
@@ -60,10 +75,10 @@ def _filtered(*args: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return softmax(rows, 1), np.exp(args[2] - log_c[:, None])
 
 
-def _bars() -> list[np.ndarray]:
+def _bars(small: tuple) -> list[np.ndarray]:
     def slope(i: int) -> np.ndarray:
-        before, after = _SMALL[:i], _SMALL[i + 1 :]
-        return fd_gradient(lambda x: _ell(*before, x, *after), _SMALL[i], 1e-4)
+        before, after = small[:i], small[i + 1 :]
+        return fd_gradient(lambda x: _ell(*before, x, *after), small[i], 1e-4)
 
     return [slope(i) for i in range(3)]
 
@@ -84,15 +99,15 @@ def _slope(theta: np.ndarray) -> np.ndarray:
     return fd_gradient(lambda at: -_ell(*_model(at)), theta, 1e-3)
 
 
-def _small() -> dict[str, np.ndarray]:
-    return {name: x.copy() for name, x in zip(_NAMES, _SMALL, strict=True)}
+def _named(small: tuple) -> dict[str, np.ndarray]:
+    return {name: x.copy() for name, x in zip(_NAMES, small, strict=True)}
 
 
-def _check_ell(got: Any, hint: str) -> None:
-    initial, transition, log_emission = _SMALL
+def _check_ell(got: Any, small: tuple, hint: str) -> None:
+    initial, transition, log_emission = small
     known: list[Mistake] = [
         (
-            np.exp(_ell(*_SMALL)),
+            np.exp(_ell(*small)),
             "C'est la vraisemblance : renvoyez son logarithme.",
             "This is the likelihood: return its logarithm.",
         ),
@@ -103,27 +118,33 @@ def _check_ell(got: Any, hint: str) -> None:
             "No transition comes before the first observation.",
         ),
         (
-            _ell(np.ones(3), transition, log_emission),
+            _ell(np.ones_like(initial), transition, log_emission),
             "Il manque la loi initiale.",
             "The initial distribution is missing.",
         ),
     ]
-    compare("ell", got, _ell(*_SMALL), hint, mistakes=known)
+    compare("ell", got, _ell(*small), hint, mistakes=known)
 
 
-def by_paths(f: Callable) -> None:
+def by_paths(f: Callable, seed: int = 0) -> None:
     """Check `f(initial, transition, log_emission)`, the log-likelihood."""
     hint = tr(
         "Un chemin compte T émissions, exp(log_emission), et T − 1 "
         "transitions.",
         "A path has T emissions, exp(log_emission), and T − 1 transitions.",
     )
-    with task("La somme est juste.", "The sum is right."), given(**_small()):
-        _check_ell(f(*_small().values()), hint)
+    small = _small(seed)
+    with (
+        task("La somme est juste.", "The sum is right."),
+        given(**_named(small)),
+    ):
+        by_hand(f)
+        _check_ell(f(*_named(small).values()), small, hint)
 
 
-def forward_pass(run: Callable) -> None:
+def forward_pass(run: Callable, seed: int = 0) -> None:
     """Check `run(initial, transition, log_emission)`, giving ell, f and w."""
+    small = _small(seed)
     total = tr("ell est la somme des log c.", "ell is the sum of the log c.")
     after = tr(
         "f[t] tient compte de l'observation t, et a pour somme 1.",
@@ -138,18 +159,19 @@ def forward_pass(run: Callable) -> None:
     )
     with (
         task("Juste, même sur mille ans.", "Right, even on a thousand years."),
-        given(**_small()),
+        given(**_named(small)),
     ):
-        ell, f, w = unpack(run(*_small().values()), "ell, f, w")
-        _check_ell(ell, total)
-        compare("f", f, _filtered(*_SMALL)[0], after)
-        compare("w", w, _filtered(*_SMALL)[1], scaled)
-        args = *_SMALL[:2], np.tile(_SMALL[2], (250, 1))
+        by_hand(run)
+        ell, f, w = unpack(run(*_named(small).values()), "ell, f, w")
+        _check_ell(ell, small, total)
+        compare("f", f, _filtered(*small)[0], after)
+        compare("w", w, _filtered(*small)[1], scaled)
+        args = *small[:2], np.tile(small[2], (250, 1))
         name = "ell (np.tile(log_emission, (250, 1)))"
         compare(name, run(*(x.copy() for x in args))[0], _ell(*args), long)
 
 
-def backward_pass(run: Callable) -> None:
+def backward_pass(run: Callable, seed: int = 0) -> None:
     """Check `run(transition, w)`, which gives beta."""
     hint = tr(
         "beta[t - 1] s'obtient à partir de w[t] et de beta[t] : multipliez-"
@@ -157,10 +179,11 @@ def backward_pass(run: Callable) -> None:
         "beta[t - 1] comes from w[t] and beta[t]: multiply them entry by "
         "entry, then apply the matrix.",
     )
-    transition, w = _SMALL[1], _filtered(*_SMALL)[1].round(2)
+    small = _small(seed)
+    transition, w = small[1], _filtered(*small)[1].round(2)
 
     def products(a: np.ndarray, w: np.ndarray) -> np.ndarray:
-        factors = [a * row for row in w[1:]] + [np.eye(3)] * 2
+        factors = [a * row for row in w[1:]] + [np.eye(len(a))] * 2
         tails = (np.linalg.multi_dot(factors[t:]) for t in range(len(w)))
         return np.array([tail.sum(1) for tail in tails])
 
@@ -176,11 +199,12 @@ def backward_pass(run: Callable) -> None:
         task("La récurrence est juste.", "The recursion is right."),
         given(transition=transition, w=w),
     ):
+        by_hand(run)
         got = run(transition.copy(), w.copy())
         compare("beta", got, products(transition, w), hint, mistakes=known)
 
 
-def gradient(run: Callable) -> None:
+def gradient(run: Callable, seed: int = 0) -> None:
     """Check `run(transition, f, w)`, which gives the three gradients."""
     hints = (
         tr("Il vaut w[0] * beta[0].", "It is w[0] * beta[0]."),
@@ -193,17 +217,18 @@ def gradient(run: Callable) -> None:
             "Start from Q = Σ f[t, j] beta[t, j], a sum over j.",
         ),
     )
-    bars, (f, w) = _bars(), _filtered(*_SMALL)
+    small = _small(seed)
+    bars, (f, w) = _bars(small), _filtered(*small)
     known: list[Mistake] = [
         (bars[1].T, *_TRANSPOSED),
         (
-            bars[1] * _SMALL[1],
+            bars[1] * small[1],
             "Un facteur A de trop : on dérive par rapport à A, non à log A.",
             "One factor A too many: differentiate with respect to A, not "
             "log A.",
         ),
         (
-            bars[2] / np.exp(_SMALL[2]),
+            bars[2] / np.exp(small[2]),
             "C'est le gradient par rapport à b, et non à son logarithme.",
             "This is the gradient with respect to b, not to its logarithm.",
         ),
@@ -212,14 +237,15 @@ def gradient(run: Callable) -> None:
     call = {"_, f, w": "forward_pass(initial, transition, log_emission)"}
     with (
         task("Les trois gradients sont justes.", "All three are right."),
-        given(**_small(), **call),
+        given(**_named(small), **call),
     ):
-        got = unpack(run(_SMALL[1].copy(), f, w), ", ".join(names))
+        by_hand(run)
+        got = unpack(run(small[1].copy(), f, w), ", ".join(names))
         for row in zip(names, got, bars, hints, strict=True):
             compare(*row, mistakes=known)
 
 
-def rule(function: Any) -> None:
+def rule(function: Any, seed: int = 0) -> None:
     """Check the `backward` of the log-likelihood's `autograd.Function`."""
     order = tr(
         "Renvoyez les trois résultats de `gradient`, dans l'ordre.",
@@ -230,17 +256,21 @@ def rule(function: Any) -> None:
         "Right only for ell_bar = 1: multiply by ell_bar.",
     )
     with task("La règle est juste.", "The rule is right."):
-        for ell_bar, hint in (1, order), (-2, scale):
-            args = [torch.tensor(x, requires_grad=True) for x in _SMALL]
-            with given(**_small(), ell_bar=ell_bar):
+        by_hand(function)
+        small = _small(seed)
+        for ell_bar, hint in (1, order), (-2 - seed % 5, scale):
+            args = [torch.tensor(x, requires_grad=True) for x in small]
+            with given(**_named(small), ell_bar=ell_bar):
                 got = torch.autograd.grad(
                     ell_bar * function.apply(*args), args
                 )
-                for name, x, bar in zip(_NAMES, got, _bars(), strict=True):
+                for name, x, bar in zip(
+                    _NAMES, got, _bars(small), strict=True
+                ):
                     compare(f"{name}_bar", x.numpy(), ell_bar * bar, hint)
 
 
-def model(f: Callable) -> None:
+def model(f: Callable, seed: int = 0) -> None:
     """Check `f(theta)`, which builds the model's three tensors."""
     hints = (
         tr(
@@ -258,7 +288,8 @@ def model(f: Callable) -> None:
             "n log λ − λ − log n!.",
         ),
     )
-    exact = _model(_THETA)
+    point = _point(seed)
+    exact = _model(point)
     known: list[Mistake] = [
         (exact[1].T, *_TRANSPOSED),
         (
@@ -269,9 +300,10 @@ def model(f: Callable) -> None:
     ]
     with (
         task("Le modèle est juste.", "The model is right."),
-        given(theta=f"torch.tensor({_THETA.tolist()}, dtype=torch.float64)"),
+        given(theta=f"torch.tensor({point.tolist()}, dtype=torch.float64)"),
     ):
-        theta = torch.tensor(_THETA, requires_grad=True)
+        without_the_book(f)
+        theta = torch.tensor(point, requires_grad=True)
         got = unpack(f(theta), ", ".join(_NAMES))
         for name, x, y, hint in zip(_NAMES, got, exact, hints, strict=True):
             require(
@@ -282,7 +314,7 @@ def model(f: Callable) -> None:
             compare(name, x.detach().numpy(), y, hint, mistakes=known)
 
 
-def objective(f: Callable) -> None:
+def objective(f: Callable, seed: int = 0) -> None:
     """Check `f(theta)`, the negative log-likelihood and its gradient."""
     hint = tr(
         "Appliquez `LogLikelihood` aux trois tenseurs de `model(theta)`, "
@@ -290,29 +322,32 @@ def objective(f: Callable) -> None:
         "Apply `LogLikelihood` to the three tensors of `model(theta)`, "
         "detaching none of them.",
     )
+    point = _point(seed)
     sign = "La perte est l'opposé de ell.", "The loss is minus ell."
     with (
         task("Valeur et gradient justes.", "Value and gradient are right."),
-        given(theta=_THETA),
+        given(theta=point),
     ):
-        got = unpack(f(_THETA.copy()), "loss, gradient")
+        without_the_book(f)
+        got = unpack(f(point.copy()), "loss, gradient")
         require(
             not any(map(torch.is_tensor, got)),
             "SciPy ne veut pas de tenseur : employez `.item()` et `.numpy()`.",
             "SciPy does not take tensors: use `.item()` and `.numpy()`.",
         )
-        exact: tuple = -_ell(*_model(_THETA)), _slope(_THETA)
+        exact: tuple = -_ell(*_model(point)), _slope(point)
         for name, x, y in zip(("loss", "gradient"), got, exact, strict=True):
             compare(name, x, y, hint, mistakes=[(-y, *sign)])
 
 
-def smoothed(f: Callable) -> None:
+def smoothed(f: Callable, seed: int = 0) -> None:
     """Check `f(theta)`, each state's probability given all the years."""
     hint = tr(
         "Dérivez ell, et non la perte, par rapport à log_emission.",
         "Differentiate ell, not the loss, with respect to log_emission.",
     )
-    _, transition, log_emission = args = _model(_THETA)
+    point = _point(seed)
+    _, transition, log_emission = args = _model(point)
     # The future's weight is a forward recursion run from the last year.
     future = _log_alphas(np.ones(2), transition.T, log_emission[::-1])[::-1]
     exact = softmax(_log_alphas(*args) + future - log_emission, 1)
@@ -323,13 +358,14 @@ def smoothed(f: Callable) -> None:
     )
     with (
         task("Les probabilités sont justes.", "The probabilities are right."),
-        given(theta=_THETA),
+        given(theta=point),
     ):
-        got = f(_THETA.copy())
+        without_the_book(f)
+        got = f(point.copy())
         compare("smoothed(theta)", got, exact, hint, mistakes=[filtered])
 
 
-def standard_errors(f: Callable) -> None:
+def standard_errors(f: Callable, seed: int = 0) -> None:
     """Check `f(theta)`, near the maximum of the likelihood."""
     hint = tr(
         "Divisez par 2 h la différence des gradients, et restez à l'échelle "
@@ -337,13 +373,15 @@ def standard_errors(f: Callable) -> None:
         "Divide the difference of the gradients by 2 h, and stay on the "
         "scale of theta.",
     )
+    point = _point(seed)
     with (
         task("Erreurs types justes.", "The standard errors are right."),
-        given(theta=_THETA),
+        given(theta=point),
     ):
-        got = f(_THETA.copy())
+        without_the_book(f)
+        got = f(point.copy())
         steps = 1e-3 * np.eye(4)
-        rows = [_slope(_THETA + s) - _slope(_THETA - s) for s in steps]
+        rows = [_slope(point + s) - _slope(point - s) for s in steps]
         hessian = np.array(rows) / 2e-3
         exact = np.sqrt(np.linalg.inv(hessian).diagonal())
         known = wrong_errors(hessian)

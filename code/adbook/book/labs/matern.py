@@ -1,4 +1,4 @@
-"""Self-checks for the lab on the Matérn correlation.
+"""Checks for the lab on the Matérn correlation.
 
 Each prints a line, or raises an `AssertionError` that says what to look at.
 The references are mpmath, and finite differences of a likelihood in SciPy.
@@ -14,6 +14,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from adbook.book.labs import matern_mistakes as lab_mistakes
+from adbook.book.labs.own_work import by_hand, without_the_book
 from adbook.display import tr
 from adbook.display.grading import (
     compare,
@@ -30,7 +31,13 @@ from adbook.examples.matern.reference import log_likelihood
 
 _START = 6.0, 1.0, 0.5, 1.3, 0.1
 _BOUNDS = (1, 10), (0.01, 100), (0.05, 40), (0.2, 10), (1e-4, 1)
-_NU, _X = np.array([(0.5, 1.3, -0.4, 9.6), (0.7, 0.002, 30.0, 2.0)])
+_POINTS = (0.5, 1.3, -0.4, 9.6), (0.7, 0.002, 30.0, 2.0)  # nu, then x
+
+
+def _moved(values: Any, seed: int, by: float = 0.2) -> np.ndarray:
+    """Return the values, each scaled at random if there is a seed."""
+    factors = np.random.default_rng(seed).uniform(1 - by, 1, np.shape(values))
+    return np.round(factors * values, 6) if seed else np.array(values)
 
 
 def _matern(nu: Any, u: Any) -> Any:
@@ -43,8 +50,8 @@ def _exact(f: Callable, nu: float, x: float, m: int, n: int) -> float:
         return float(mpmath.diff(f, (nu, x), (m, n)))
 
 
-def _bessel(m: int, n: int = 0) -> np.ndarray:
-    points = zip(_NU, _X, strict=True)
+def _bessel(seed: int, m: int, n: int = 0) -> np.ndarray:
+    points = _moved(_POINTS, seed).T.tolist()
     return np.array([_exact(mpmath.besselk, *p, m, n) for p in points])
 
 
@@ -73,7 +80,12 @@ def _optimum(nu: float | None = None) -> np.ndarray:
     return np.exp(best.x)
 
 
-def quadrature(f: Callable) -> None:
+def _smoothness(seed: int) -> float:
+    """Return a value of nu below its estimate."""
+    return float(_moved(0.75, seed))
+
+
+def quadrature(f: Callable, seed: int = 0) -> None:
     """Check `f(m, nu, x)`, the m-th derivative of K in its order."""
     hint = tr(
         "Chaque dérivation par rapport à nu multiplie l'intégrande par t, et "
@@ -82,10 +94,11 @@ def quadrature(f: Callable) -> None:
         "and swaps cosh and sinh. Sum over the nodes alone.",
     )
     with task("Conforme à mpmath.", "Agrees with mpmath."):
+        by_hand(f)
         for m in range(4):
             for shape in (4,), (2, 2):
-                nu, x = _NU.reshape(shape), _X.reshape(shape)
-                exact = _bessel(m).reshape(shape)
+                nu, x = _moved(_POINTS, seed).reshape(2, *shape)
+                exact = _bessel(seed, m).reshape(shape)
                 known = lab_mistakes.in_quadrature(m, nu, x, exact)
                 with given(m=m, nu=nu, x=x):
                     got = f(m, nu.copy(), x.copy())
@@ -93,7 +106,7 @@ def quadrature(f: Callable) -> None:
                     compare(name, got, exact, hint, 1e-9, 0, known)
 
 
-def wrapper(f: Callable) -> None:
+def wrapper(f: Callable, seed: int = 0) -> None:
     """Check that `f(m, nu, x)` runs under `jit` and `vmap`."""
     hint = tr(
         "Appelez `on_host` avec m, nu et x, dans cet ordre.",
@@ -101,20 +114,22 @@ def wrapper(f: Callable) -> None:
     )
     with task("Juste sous jit et vmap.", "Right under jit and vmap."):
         require_x64()
+        without_the_book(f)
+        nu, x = _moved(_POINTS, seed)
         for m in range(3):
             for transform in jax.jit, jax.vmap:
                 name = f"{transform.__name__}(partial(outside, m))(nu, x)"
-                with given(m=m, nu=_NU, x=_X):
-                    got = transform(partial(f, m))(_NU, _X)
-                    compare(name, got, _bessel(m), hint, 1e-9, 0)
+                with given(m=m, nu=nu, x=x):
+                    got = transform(partial(f, m))(nu, x)
+                    compare(name, got, _bessel(seed, m), hint, 1e-9, 0)
         name = "vmap(partial(outside, m), (None, 0))(nu, x)"
-        rows = np.array([_X, _X])
-        with given(m=1, nu=_NU, x=rows):
-            got = jax.vmap(partial(f, 1), (None, 0))(_NU, rows)
-            compare(name, got, [_bessel(1)] * 2, hint, 1e-9, 0)
+        rows = np.array([x, x])
+        with given(m=1, nu=nu, x=rows):
+            got = jax.vmap(partial(f, 1), (None, 0))(nu, rows)
+            compare(name, got, [_bessel(seed, 1)] * 2, hint, 1e-9, 0)
 
 
-def rule(f: Any) -> None:
+def rule(f: Any, seed: int = 0) -> None:
     """Check the `custom_jvp` function `f(m, nu, x)`, to second order."""
     value = tr(
         "La règle renvoie d'abord la valeur, `family(m, nu, x)`.",
@@ -141,15 +156,17 @@ def rule(f: Any) -> None:
             "Passez une fonction jax.custom_jvp.",
             "Pass a jax.custom_jvp function.",
         )
-        points = np.array([_NU, _X]).T
+        by_hand(f)
+        nu, x = _moved(_POINTS, seed)
+        points = np.array([nu, x]).T
         for m in range(2):
             passes = jax.value_and_grad(lambda p, m=m: f(m, *p))
-            with given(m=m, nu=_NU, x=_X):
+            with given(m=m, nu=nu, x=x):
                 y, gradient = jax.jit(jax.vmap(passes))(points)
-                compare("D", y, _bessel(m), value, 1e-8, 0)
+                compare("D", y, _bessel(seed, m), value, 1e-8, 0)
                 for name, got, exact, hint in (
-                    ("(∂D/∂nu)", gradient[:, 0], _bessel(m + 1), in_nu),
-                    ("(∂D/∂x)", gradient[:, 1], _bessel(m, 1), in_x),
+                    ("(∂D/∂nu)", gradient[:, 0], _bessel(seed, m + 1), in_nu),
+                    ("(∂D/∂x)", gradient[:, 1], _bessel(seed, m, 1), in_x),
                 ):
                     known = lab_mistakes.in_term(exact)
                     compare(name, got, exact, hint, 1e-8, 0, known)
@@ -159,13 +176,13 @@ def rule(f: Any) -> None:
         except ValueError as error:
             raise AssertionError(second) from error
         names = "(∂²D/∂nu²)", "(∂²D/∂nu∂x)", "(∂²D/∂x²)"
-        with given(m=0, nu=_NU, x=_X):
+        with given(m=0, nu=nu, x=x):
             for i, j in np.ndindex(2, 2):
-                exact = _bessel(2 - i - j, i + j)
+                exact = _bessel(seed, 2 - i - j, i + j)
                 compare(names[i + j], got[:, i, j], exact, second, 1e-8, 0)
 
 
-def correlation(f: Callable) -> None:
+def correlation(f: Callable, seed: int = 0) -> None:
     """Check `f(nu, u)` and its derivatives, at zero and at nu = 1/2 too."""
     formula = tr(
         "Relisez la formule : `gammaln` est le logarithme de Γ.",
@@ -185,14 +202,15 @@ def correlation(f: Callable) -> None:
     )
     with task("Juste, même en zéro.", "Right, even at zero."):
         require_x64()
-        u, orders = np.array([0, 0.002, 0.7, 5]), ((0, 0), (1, 0), (0, 1))
+        without_the_book(f)
+        u, orders = _moved([0, 0.002, 0.7, 5], seed), ((0, 0), (1, 0), (0, 1))
 
         @jax.jit
         def table(nu: Any) -> Any:
             in_nu, in_u = jax.jacrev(f, (0, 1))(nu, u)
             return f(nu, u), in_nu, in_u.diagonal()
 
-        for nu in 0.5, 1.3, 2.5:
+        for nu in _moved([3.7], seed) if seed else (0.5, 1.3, 2.5):
             with given(nu=nu, u=u):
                 rows = np.array(table(np.float64(nu)))
                 names = "R", "(∂R/∂nu)", "(∂R/∂u)"
@@ -205,7 +223,7 @@ def correlation(f: Callable) -> None:
                     compare(name, got, [at_zero, *exact], hint, 1e-8, 1e-10)
 
 
-def loss(f: Callable) -> None:
+def loss(f: Callable, seed: int = 0) -> None:
     """Check `f(theta)`, the negative log-likelihood of the Meuse data."""
     value = tr(
         "La pépite s'ajoute à la seule diagonale, et R s'évalue en d / phi.",
@@ -218,8 +236,9 @@ def loss(f: Callable) -> None:
     )
     with task("Valeur et gradient justes.", "Value and gradient are right."):
         require_x64()
+        without_the_book(f)
         passes = jax.jit(jax.value_and_grad(f))
-        for theta in np.array([_START, (5.5, 2, 1.5, 0.5, 0.03)]):
+        for theta in _moved([_START, (5.5, 2, 1.5, 0.5, 0.03)], seed):
             with given(theta=theta):
                 got, gradient = passes(theta)
                 known = lab_mistakes.in_loss(_loss, theta, len(_meuse()[2]))
@@ -228,7 +247,7 @@ def loss(f: Callable) -> None:
                 compare("gradient", gradient, _slope(theta), slope, atol=1e-5)
 
 
-def fit(objective: Callable, f: Callable) -> None:
+def fit(objective: Callable, f: Callable, seed: int = 0) -> None:
     """Check `objective(log_theta)`, then the fit `f(start, bounds)`."""
     point = tr(
         "Appelez `passes` en theta = exp(log_theta).",
@@ -248,8 +267,12 @@ def fit(objective: Callable, f: Callable) -> None:
         "Return the log-likelihood at the maximum, which is minus the loss.",
     )
     with task("Le maximum est atteint.", "The maximum is reached."):
-        start, bounds = np.array(_START), np.array(_BOUNDS)
-        with given(log_theta=f"np.log({list(_START)})"):
+        without_the_book([objective, f])
+        start, bounds = _moved(_START, seed), np.array(_BOUNDS)
+        nu = _smoothness(seed) if seed else None
+        if nu:  # a bound that the maximum meets
+            bounds[3, 1], start[3] = nu, 0.9 * nu
+        with given(log_theta=f"np.log({start.tolist()})"):
             got = objective(np.log(start))
             value, gradient = unpack(got, "value, gradient")
             compare("value", value, _loss(start), point)
@@ -257,12 +280,12 @@ def fit(objective: Callable, f: Callable) -> None:
             compare("gradient", gradient, exact, chain, atol=1e-5)
         with given(start=start, bounds=bounds):
             theta, top = unpack(f(start, bounds), "theta, top")
-            known = lab_mistakes.in_estimate(_optimum())
-            compare("theta", theta, _optimum(), search, 0.02, mistakes=known)
-            compare("top", top, -_loss(_optimum()), sign, 0, 1e-4)
+            known = lab_mistakes.in_estimate(_optimum(nu))
+            compare("theta", theta, _optimum(nu), search, 0.02, mistakes=known)
+            compare("top", top, -_loss(_optimum(nu)), sign, 0, 1e-4)
 
 
-def standard_errors(f: Callable) -> None:
+def standard_errors(f: Callable, seed: int = 0) -> None:
     """Check `f(theta)` at the maximum of the likelihood."""
     hint = tr(
         "Prenez la hessienne de `loss` par rapport à theta, et non à son "
@@ -270,7 +293,8 @@ def standard_errors(f: Callable) -> None:
         "Take the Hessian of `loss` with respect to theta, not its logarithm.",
     )
     with task("Erreurs types justes.", "The standard errors are right."):
-        theta = _optimum()
+        without_the_book(f)
+        theta = _moved(_optimum(), seed, 0.01)
         rows = [
             (_slope(theta + step) - _slope(theta - step)) / (2 * step.sum())
             for step in np.diag(1e-3 * theta)
@@ -282,7 +306,7 @@ def standard_errors(f: Callable) -> None:
             compare("errors", got, exact, hint, 2e-3, mistakes=known)
 
 
-def profile(f: Callable) -> None:
+def profile(f: Callable, seed: int = 0) -> None:
     """Check `f(grid, start)`, the profile log-likelihood of nu."""
     hint = tr(
         "Fixez nu par ses deux bornes, et réajustez les quatre autres "
@@ -291,7 +315,9 @@ def profile(f: Callable) -> None:
         "again.",
     )
     with task("Le profil est juste.", "The profile is right."):
-        grid, start = np.array([0.8, 2.5]), np.array(_START)
+        without_the_book(f)
+        grid = np.array([_smoothness(seed)] if seed else [0.8, 2.5])
+        start = np.array(_START)
         exact = np.array([-_loss(_optimum(nu)) for nu in grid])
         known = lab_mistakes.in_profile(exact, -_loss(_optimum()))
         with given(grid=grid, start=start):

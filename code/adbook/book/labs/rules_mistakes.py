@@ -4,101 +4,74 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from scipy.special import log_softmax, softmax
 
 from adbook.display.grading import Mistake
 
-_SIGN = (
-    "Le signe du second terme est faux : y = x − log Σ exp(x).",
-    "The second term has the wrong sign: y = x − log Σ exp(x).",
-)
-_MISSING = (
-    "Il manque la dérivée du terme − log Σ exp(x).",
-    "The derivative of the term − log Σ exp(x) is missing.",
-)
 _DIAGONAL = (
-    "Vous n'avez gardé que la diagonale de J. Chaque y[i] dépend de tous les "
-    "x[j] : il faut une somme.",
-    "You kept only the diagonal of J. Each y[i] depends on every x[j], so a "
-    "sum is needed.",
-)
-_SOFTMAX = (
-    "C'est la règle du softmax p, et non de son logarithme y.",
-    "This is the rule of the softmax p, not of its logarithm y.",
-)
-_LOGARITHM = (
-    "Vous employez y à la place de p = exp(y).",
-    "You use y in place of p = exp(y).",
+    "Vous n'avez gardé que la diagonale de J. Or y[i] dépend de tous les "
+    "x[j] où j ≤ i : il faut une somme.",
+    "You kept only the diagonal of J. But y[i] depends on every x[j] with "
+    "j ≤ i, so a sum is needed.",
 )
 _WHOLE = (
-    "Votre somme porte sur tout le lot : sommez sur le seul dernier axe.",
-    "Your sum runs over the whole batch: sum over the last axis alone.",
-)
-_DROPPED = (
-    "La somme a perdu son axe, et mélange les lignes du lot : conservez-le "
-    "avec `keepdims=True`.",
-    "The sum has lost its axis, and mixes the rows of the batch: keep it "
-    "with `keepdims=True`.",
+    "Votre somme cumulée traverse tout le lot : précisez le dernier axe.",
+    "Your cumulative sum runs through the whole batch: give it the last axis.",
 )
 
 
-def _sum(x: np.ndarray) -> np.ndarray:
-    return x.sum(-1, keepdims=True)
+def _factors(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    w = np.exp(np.maximum(x - x.max(-1, keepdims=True), -300))
+    return w, w.cumsum(-1)
+
+
+def _tails(x: np.ndarray) -> np.ndarray:
+    return np.flip(np.flip(x, -1).cumsum(-1), -1)
 
 
 def in_jvp(x: np.ndarray, v: np.ndarray) -> Iterator[Mistake]:
-    p = softmax(x, -1)
-    yield v + _sum(p * v), *_SIGN
-    yield v, *_MISSING
-    yield v - p * v, *_DIAGONAL
-    yield p * (v - _sum(p * v)), *_SOFTMAX
-    yield v - _sum(log_softmax(x, -1) * v), *_LOGARITHM
+    w, s = _factors(x)
+    yield w * v / s, *_DIAGONAL
+    yield (w * v).cumsum().reshape(x.shape) / s, *_WHOLE
     yield (
-        v - p * _sum(v),
-        "C'est le VJP. Dans le JVP, p est à l'intérieur de la somme.",
-        "This is the VJP. In the JVP, p is inside the sum.",
+        w * _tails(v / s),
+        "C'est le VJP. Le JVP somme sur les j ≤ i.",
+        "This is the VJP. The JVP sums over j ≤ i.",
     )
-    for total in _sum(v), _sum(v) / v.shape[-1]:
-        yield (
-            v - total,
-            "Dans la somme, chaque x_dot[j] doit être pondéré par p[j].",
-            "In the sum, each x_dot[j] must be weighted by p[j].",
-        )
     yield (
-        v - p,
-        "Un JVP est linéaire : chaque terme doit contenir x_dot.",
-        "A JVP is linear: every term must contain x_dot.",
+        (w * v / s).cumsum(-1),
+        "exp(−y[i]) dépend de i, non de j : sortez-le de la somme.",
+        "exp(−y[i]) depends on i, not on j: take it out of the sum.",
     )
-    yield v - (p * v).sum(), *_WHOLE
-    if x.shape == x.shape[-1:] * 2:
-        yield v - (p * v).sum(-1), *_DROPPED
+    yield (
+        (w * v).cumsum(-1),
+        "Il manque la dérivée du logarithme.",
+        "The derivative of the logarithm is missing.",
+    )
 
 
 def in_vjp(x: np.ndarray, v: np.ndarray) -> Iterator[Mistake]:
-    p = softmax(x, -1)
-    yield v + p * _sum(v), *_SIGN
-    yield v, *_MISSING
-    yield v - p * v, *_DIAGONAL
-    yield p * (v - _sum(p * v)), *_SOFTMAX
-    yield v - log_softmax(x, -1) * _sum(v), *_LOGARITHM
+    w, s = _factors(x)
+    yield w * v / s, *_DIAGONAL
     yield (
-        v - _sum(p * v),
-        "C'est le JVP. Transposez J, qui n'est pas symétrique.",
-        "This is the JVP. Transpose J, which is not symmetric.",
+        (w * v).cumsum(-1) / s,
+        "C'est le JVP. Transposez J, qui est triangulaire.",
+        "This is the JVP. Transpose J, which is triangular.",
     )
     yield (
-        v - _sum(v),
-        "Il manque le facteur p devant la somme.",
-        "The factor p is missing in front of the sum.",
+        w * (v / s).cumsum(-1),
+        "x[j] agit sur les y[i] où i ≥ j : sommez à partir de la fin.",
+        "x[j] affects the y[i] with i ≥ j: sum from the end.",
     )
     yield (
-        v - p,
-        "La somme de y_bar ne vaut pas toujours 1.",
-        "The sum of y_bar is not always 1.",
+        w * np.flip(v / s, -1).cumsum(-1),
+        "Après la somme cumulée, remettez le tableau à l'endroit.",
+        "After the cumulative sum, flip the array back.",
     )
-    yield v - p * v.sum(), *_WHOLE
-    if x.shape == x.shape[-1:] * 2:
-        yield v - p * v.sum(-1), *_DROPPED
+    yield (
+        w / s * _tails(v),
+        "exp(−y[i]) dépend de i : il reste dans la somme.",
+        "exp(−y[i]) depends on i, so it stays inside the sum.",
+    )
 
 
 def in_gap(a: float, b: float) -> Iterator[Mistake]:
