@@ -202,13 +202,15 @@ def install_browser_numpy() -> None:
 
 def install_nbgrader() -> None:
     folder = MARKING.resolve()
-    install = folder / "bin" / "pip", "install", "--quiet", "--no-compile"
+    own_pip = folder / "bin" / "pip"
     require(
-        (install[0].exists() or succeeds(sys.executable, "-m", "venv", folder))
-        and succeeds(*install, "-r", "requirements-marking.txt"),
+        (own_pip.exists() or succeeds(sys.executable, "-m", "venv", folder))
+        and succeeds(own_pip, "install", "-qr", "requirements-marking.txt"),
         "pip could not install requirements-marking.txt. Read its message "
         "above, check the network, and run make again.",
     )
+    # An optional parser, which adds over a second to each command.
+    succeeds(own_pip, "uninstall", "-qy", "rfc3987-syntax")
 
 
 def once(title: str, step: Callable[[], None], made: Path, *uses: str) -> None:

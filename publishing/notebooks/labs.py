@@ -93,6 +93,10 @@ def _marked_cells(
         marked.append(cell)
 
     for cell in cells:
+        if cell.source.startswith(_BEGIN_NOTE):  # alone, it would leave a hole
+            prose = next(c for c in marked[::-1] if "-text-" in c.id)
+            prose.source += f"\n\n{cell.source}"
+            continue
         if cell.cell_type == "markdown":
             text, *rest = _ANSWER.split(cell.source)
             add(new_markdown_cell(text), "text")

@@ -125,9 +125,8 @@ def test_an_untouched_task_fails_in_french(lab, check, monkeypatch):
 # The check, the edits that make the answer wrong, and words of the hint.
 WRONG_RULES = [
     ("jvp", {"np.cumsum(w * x_dot, -1)": "w * x_dot"}, "only the diagonal"),
-    ("jvp", {"x_dot, -1)": "x_dot).reshape(x.shape)"}, "whole batch"),
+    ("jvp", {"x_dot, -1)": "x_dot).reshape(x.shape)"}, "last axis alone"),
     ("jvp", {", -1) / s": " / s, -1)"}, "out of the sum"),
-    ("jvp", {" / s": ""}, "logarithm is missing"),
     ("jvp", {"return ": "return 3 * "}, "weighted mean"),
     ("jvp", {"return ": ""}, "return"),
     ("jvp", {" - y[..., -1:]": ""}, "overflows"),
@@ -318,7 +317,7 @@ def test_an_answer_tuned_to_the_check_fails_the_hidden_test(lab, check, edits):
         return spoiling(edits)(cell) + seen
 
     attempt(lab, check, tuned)
-    with pytest.raises(AssertionError, match="instead of|code fails"):
+    with pytest.raises(AssertionError, match=r"instead of|code fails"):
         attempt(lab, check, tuned, hidden=True)
 
 

@@ -258,7 +258,7 @@ def rule(function: Any, seed: int = 0) -> None:
     with task("La règle est juste.", "The rule is right."):
         by_hand(function)
         small = _small(seed)
-        for ell_bar, hint in (1, order), (-2 - seed % 5, scale):
+        for ell_bar, hint in (1, order), (0.7 if seed else -2, scale):
             args = [torch.tensor(x, requires_grad=True) for x in small]
             with given(**_named(small), ell_bar=ell_bar):
                 got = torch.autograd.grad(

@@ -13,10 +13,6 @@ _DIAGONAL = (
     "You kept only the diagonal of J. But y[i] depends on every x[j] with "
     "j ≤ i, so a sum is needed.",
 )
-_WHOLE = (
-    "Votre somme cumulée traverse tout le lot : précisez le dernier axe.",
-    "Your cumulative sum runs through the whole batch: give it the last axis.",
-)
 
 
 def _factors(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -31,7 +27,6 @@ def _tails(x: np.ndarray) -> np.ndarray:
 def in_jvp(x: np.ndarray, v: np.ndarray) -> Iterator[Mistake]:
     w, s = _factors(x)
     yield w * v / s, *_DIAGONAL
-    yield (w * v).cumsum().reshape(x.shape) / s, *_WHOLE
     yield (
         w * _tails(v / s),
         "C'est le VJP. Le JVP somme sur les j ≤ i.",
@@ -41,11 +36,6 @@ def in_jvp(x: np.ndarray, v: np.ndarray) -> Iterator[Mistake]:
         (w * v / s).cumsum(-1),
         "exp(−y[i]) dépend de i, non de j : sortez-le de la somme.",
         "exp(−y[i]) depends on i, not on j: take it out of the sum.",
-    )
-    yield (
-        (w * v).cumsum(-1),
-        "Il manque la dérivée du logarithme.",
-        "The derivative of the logarithm is missing.",
     )
 
 
