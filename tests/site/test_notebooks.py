@@ -25,7 +25,7 @@ CHAPTERS = [
 ]
 LABS = [f"lab-{name.stem}" for name in labs.sources(ROOT)]
 # With the book's own versions, the tests of marking run them.
-SOLVED_LABS = [f"{n}-teacher" for n in LABS if os.getenv("ADBOOK_READER")]
+SOLVED_LABS = [f"{n}-teacher" for n in LABS if "ADBOOK_READER" in os.environ]
 
 
 @pytest.fixture(scope="module")

@@ -58,8 +58,8 @@ def either(**checks: Callable[[], None]) -> None:
             if str(error) or not isinstance(error, NotImplementedError):
                 error.add_note(f"({framework})")
                 failures.append(error)
-    for error in failures[1:]:
-        failures[0].add_note(str(_with_notes(f"\n{error}", error)))
+    for other in failures[1:]:
+        failures[0].add_note(str(_with_notes(f"\n{other}", other)))
     raise failures[0] if failures else NotImplementedError
 
 

@@ -191,6 +191,9 @@ def test_a_mishandled_notebook_gets_the_marks_of_its_answers(release):
         messy.cells.remove(cell(messy, ending))
     messy.cells.insert(messy.cells.index(task), helper)
     messy.cells += [cell(messy, "test-4"), cell(course.blank, "code-4")]
+    for one in messy.cells:
+        one.metadata.pop("nbgrader", None)
+        one.source = one.source.replace("\n", "\r\n")
     course.submit("messy", messy)
 
     edited = course.solved(1, 2, 3)

@@ -63,7 +63,7 @@ def unbroadcast(f: Callable, seed: int = 0) -> None:
 
 
 def _primitive(
-    f: Callable, tensor: type, plain: Callable, args: list, hint: str
+    f: Callable, tensor: Any, plain: Callable, args: list, hint: str
 ) -> None:
     """Compare the node that `f` returns with the NumPy function `plain`."""
     names, inputs = "ab"[: len(args)], [tensor(x.copy()) for x in args]
@@ -247,7 +247,7 @@ def gradient(f: Callable, tensor: type, seed: int = 0) -> None:
         return tensor(np.sin(a.value), (a,), lambda bar: (slope * bar,))
 
     args = _draw(seed, *[(2, 2) if seed else (3,)] * 2)
-    exact = _gradients(lambda *xs: program(*xs, np.add, np.sin).sum(), args)
+    exact = _gradients(lambda a, b: program(a, b, np.add, np.sin).sum(), args)
     with task("Le gradient est juste.", "The gradient is right."):
         by_hand(f)
         a, b, c = map(tensor, [*args, np.ones(5)])
