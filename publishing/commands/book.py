@@ -22,6 +22,7 @@ from publishing.render import quarto, stage, volumes
 from publishing.site import checks as site_checks
 from publishing.site import landing, lighten, published, python, wheel
 from publishing.source import checks
+from publishing.teaching import archive, decks, exam, slides
 
 STAMP = Path(".cache/site.stamp")
 
@@ -62,6 +63,8 @@ def _replace(site: Path, new: Path, aside: Path) -> None:
 def _build(root: Path) -> None:
     names, work = chapters(root), root / "_build"
     refuse(checks.check_book(root, names + labs.sources(root)))
+    course = decks.course(root)
+    refuse(fault for name in course for fault in decks.check(root, name))
     generated.rehearse(root, names)
     results.freeze(root)
     if is_up_to_date(root):
@@ -77,16 +80,23 @@ def _build(root: Path) -> None:
         stage.copy_sources(root, work / language, files)
 
     def edition(language: str) -> Path:
+        slides_work = work / "slides" / language
+        if course:
+            slides.render(root, slides_work, course, language)
         folder = quarto.render(root, work / language, language)
         volumes.typeset(root, work / language, language, folder)
+        lighten.lighten(root, folder)  # before pages that use none of this
+        if course:
+            (slides_work / slides.OUTPUT).rename(folder / "slides")
+            exam.write(folder, language)
         return folder
 
     site = quarto.editions(work, edition)
     published.forward(root, site)
-    print("Trimming styles and fonts, and building the wheel…", flush=True)
-    for language in LANGUAGES:
-        lighten.lighten(root, site / language)
+    print("Building the wheel and the teacher's archives…", flush=True)
     wheel.build(work / "en", site)
+    for language in LANGUAGES if course else ():
+        archive.write(root, site, language)
     python.serve(root, site)
     landing.write(root, site)
     print("Checking links and published addresses…", flush=True)

@@ -15,6 +15,7 @@ from publishing.source import (
     templates,
 )
 from publishing.source.listings import NOTE, Listing
+from publishing.teaching import archive, plans
 
 
 def _reporting(language: str) -> str:
@@ -91,6 +92,12 @@ def answer(root: Path, language: str, kind: str, argument: str) -> str:
             return _changes(root, language)
         case "solutions":
             return exercises.gathered(root, language)
+        case "plan":
+            return plans.plan(root, argument)
+        case "decks":
+            return plans.slides(root)
+        case "kit":
+            return archive.offer(language)
         case "index":
             return index.typst(root, language)
         case "citation":

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from publishing.project import chapters, colab_url, repository_url
 from publishing.site import wheel
 from publishing.site.page import Page
+from publishing.teaching import decks
 
 START = Path("chapters/start.qmd")
 
@@ -51,6 +52,9 @@ def _add_tools(page: Page, has_notebook: bool) -> None:
         link("Notebook", f"{page.up}notebooks/{name}", download=name)
         if colab := colab_url(page.language, name):
             link(page.tr("Ouvrir dans Colab", "Open in Colab"), colab)
+    if page.source.stem in decks.course(page.root):
+        deck = f"{page.up}slides/{page.source.stem}.html"
+        link(page.tr("Diapositives", "Slides"), deck, class_="slides")
     package = page.tr("Paquet Python", "Python package")
     link(package, f"{page.up}../{wheel.name(page.root)}", class_="wheel")
     text, source, report = _source_and_report(page)

@@ -18,12 +18,12 @@ _LABEL = re.compile(rf"({_KINDS})-(?!.*-caption-)")
 
 
 def addresses(edition: Path) -> set[str]:
-    """List an edition's pages, anchors, notebooks and PDF."""
+    """List an edition's pages, anchors, notebooks, PDFs and archive."""
     found = set()
     for path in edition.rglob("*"):
         name = path.relative_to(edition).as_posix()
-        if path.suffix in (".html", ".ipynb", ".pdf"):
-            found.add(name.replace(f"-{edition.name}.pdf", "-LANG.pdf"))
+        if path.suffix in (".html", ".ipynb", ".pdf", ".zip"):
+            found.add(name.replace(f"-{edition.name}.", "-LANG."))
         if path.suffix == ".html":
             page = html.document_fromstring(path.read_text("utf-8"))
             found |= {

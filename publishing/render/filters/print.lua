@@ -91,13 +91,15 @@ end
 -- Paper cannot be clicked: a link that leaves the book prints its address.
 function Link(link)
   if link.target:match("^https?://") then return with_address(link) end
-  local file = link.target:match("^%.%./(notebooks/.*)")
-  if not file then return end
+  local file = link.target:match("^%.%./([^#]*)$")
+  if not file or file:match("^chapters/") or file:match("^index%.") then return end
+  local is_deck = file:match("^slides/") -- too many to spell out
   local site = (os.getenv("ADBOOK_SITE_URL") or ""):gsub("/$", "")
   local path = os.getenv("BOOK_LANG") .. "/" .. file
   if site == "" then
+    if is_deck then return link.content end
     return link.content .. { pandoc.RawInline("typst", '#footnote(raw("_site/' .. path .. '"));') }
   end
   link.target = site .. "/" .. path
-  return with_address(link)
+  return is_deck and link or with_address(link)
 end

@@ -1,0 +1,123 @@
+"""The slides, as a lecturer uses them."""
+
+from itertools import product
+from pathlib import Path
+
+import pypdfium2
+import pytest
+
+from adbook.language import LANGUAGES
+from publishing.teaching import decks, numbers
+
+OVERFLOW = Path(__file__).with_name("overflow.js").read_text("utf-8")
+WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]
+
+
+def pytest_generate_tests(metafunc):
+    if "name" in metafunc.fixturenames:
+        metafunc.parametrize("name", decks.course(metafunc.config.rootpath))
+
+
+@pytest.fixture
+def show(visit):
+    def open_deck(language, name, query="", **options):
+        page = visit(f"{language}/slides/{name}.html?{query}", **options)
+        page.wait_for_function("Reveal.isReady()")
+        return page
+
+    return open_deck
+
+
+def test_no_slide_overflows(show, html, language, name):
+    has_both = html(language, f"slides/{name}.html").select(".slides .jax")
+    for framework in ("torch", "jax") if has_both else ("torch",):
+        page = show(language, name, f"framework={framework}")
+        assert page.evaluate(OVERFLOW) == [], framework
+        other = {"torch": ".jax", "jax": ".torch"}[framework]
+        assert page.locator(other).count() == 0
+
+
+@pytest.mark.parametrize(
+    ("content", "side"),
+    [("<p>line</p>" * 16, "bottom"), (f"<pre>{'x' * 120}</pre>", "right")],
+)
+def test_an_overflow_is_seen(show, content, side):
+    page = show("en", "conclusion")
+    page.evaluate("(more) => Reveal.getSlide(2).innerHTML += more", content)
+    (fault,) = page.evaluate(OVERFLOW)
+    assert fault.startswith("3, ")
+    assert fault.endswith(side)
+
+
+def test_a_chapter_links_its_slides_and_is_shown_by_them(
+    site, html, language, name
+):
+    chapter = html(language, f"chapters/{name}.html")
+    assert chapter.select_one(".page-tools .slides")["href"].endswith(
+        f"/slides/{name}.html"
+    )
+    deck = html(language, f"slides/{name}.html")
+    assert not deck.select(".math:not(:has(.katex))")
+    for image in deck.select(".slides img"):
+        path = Path(image["data-src"])
+        folder = site / language / "chapters"
+        (original,) = folder.glob(f"*_files/*/{path.stem}-output-*.svg")
+        shown = site / language / "slides" / path
+        assert shown.read_text("utf-8") == original.read_text("utf-8")
+        assert len(image["alt"].split()) >= 6
+
+
+def test_slides_number_things_as_the_book_does(root, html):
+    places = numbers.places(root).values()
+    assert len(places) > 200
+    for place in places:
+        page = html("en", place.address.partition("#")[0])
+        tag = page.find(id=place.label)
+        kinds = ".theorem-title, .header-section-number"
+        title = tag.select_one(kinds) if "." in place.number else page.h1
+        assert place.number in title.text.replace("\xa0", " ").split(), place
+
+
+@pytest.mark.parametrize(
+    ("language", "length"), list(product(LANGUAGES, ("full", "short")))
+)
+def test_a_deck_prints_one_page_a_slide(root, show, language, length):
+    kept = [
+        slide
+        for slide in decks.read(root, "theory")
+        if length == "full" or not slide.is_extra
+    ]
+    page = show(language, "theory", f"print-pdf&length={length}")
+    page.wait_for_selector(".pdf-page")
+    document = pypdfium2.PdfDocument(page.pdf(prefer_css_page_size=True))
+    assert len(document) == 1 + len(kept)
+    assert all(len(p.get_textpage().get_text_range()) > 40 for p in document)
+
+
+def test_a_derivation_comes_line_by_line(show):
+    page = show("en", "conclusion")
+    page.evaluate("""Reveal.slide(Reveal.getSlides().indexOf(
+      document.querySelector(".derivation").closest("section")))""")
+    for count in range(4):
+        assert page.locator(".derivation .visible").count() == count
+        page.keyboard.press("Space")
+
+
+def test_the_speaker_sees_notes_and_when_each_slide_ends(root, show):
+    page = show("fr", "conclusion", "length=short")
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    page.evaluate("Reveal.slide(Reveal.getTotalSlides() - 1)")
+    total = decks.minutes(decks.read(root, "conclusion"), is_short=True)
+    notes = opened.value.locator(".speaker-controls-notes")
+    notes.get_by_text(f"fin à {total} min").wait_for()
+
+
+def test_slides_are_accessible(root, show, language):
+    page = show(language, "theory")
+    page.add_script_tag(path=root / ".tools/node_modules/axe-core/axe.min.js")
+    run = "(values) => axe.run({runOnly: {type: 'tag', values}})"
+    for index in (0, 3):
+        page.evaluate("(index) => Reveal.slide(index, 0, 99)", index)
+        found = page.evaluate(run, WCAG)["violations"]
+        assert [(v["id"], v["nodes"][0]["html"]) for v in found] == []
