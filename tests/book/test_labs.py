@@ -134,6 +134,11 @@ WRONG_RULES = [
     ("vjp", {"np.flip(": "(lambda a, _: a)("}, "from the end"),
     ("vjp", {"w * np.flip(": "w * (lambda a, _: a)("}, "flip the array back"),
     ("vjp", {"y_bar / s": "y_bar", "w * ": "w / s * "}, "inside the sum"),
+    (
+        "vjp",
+        {"np.flip(": "(lambda a, _: a[::-1])("},
+        "last axis alone",
+    ),
     ("stable_vjp", {"y_bar.copy()": "y_bar"}, "overwrites"),
     (
         "stable_vjp",
@@ -173,6 +178,14 @@ WRONG_ENGINE = [
             "if parent in bars else share"
         },
         "same array",
+    ),
+    (
+        "gradient",
+        {
+            "{output: np.ones(())}": "vars(output).setdefault('bars', {}); "
+            "bars[output] = np.ones(())"
+        },
+        "start from zero",
     ),
     ("gradient", {"np.zeros(leaf.shape)": "0"}, "unused leaf"),
     ("step", {"w - rate": "w + rate"}, "Subtract"),
@@ -264,6 +277,9 @@ def test_a_wrong_answer_is_refused_with_a_hint(lab, check, edits, hint):
         (1, "jax", {"y = with_jvp": "y = outside"}, "not `outside`"),
         (1, "jax", {"return ": "jax.jvp; return "}, "by hand"),
         (2, "torch", {"-R @ z": "-R @ z.detach()"}, "second order"),
+        (2, "torch", {"-R @ z": "-R.detach() @ z"}, "second order"),
+        (2, "torch", {"v, z)": "v, z.detach())"}, "second order"),
+        (2, "jax", {"return z,": "return u,"}, "solution first"),
         (2, "jax", {"z = with_vjp": "z = outside"}, "not `outside`"),
     ],
 )
@@ -272,6 +288,52 @@ def test_a_wrong_rule_is_refused_in_either_framework(
 ):
     with pytest.raises(AssertionError, match=hint):
         attempt(*EITHER[task], only(framework, spoiling(edits)))
+
+
+MATRIX = """
+def J(x):
+    exponents = x[..., None, :] - logcumsumexp(x)[..., None]
+    return np.exp(np.where(np.tri(x.shape[-1]), exponents, -np.inf))
+def jvp(x, v): return np.einsum("...ij,...j->...i", J(x), v)
+def vjp(x, v): return np.einsum("...ij,...i->...j", J(x), v)
+stable_vjp = vjp"""
+
+
+@pytest.mark.parametrize("check", ["jvp", "vjp", "stable_vjp"])
+def test_a_rule_that_forms_the_jacobian_is_refused(check):
+    with pytest.raises(AssertionError, match="do not form J"):
+        attempt("rules", check, lambda _: MATRIX)
+
+
+def test_a_gradient_that_follows_every_path_is_refused():
+    by_paths = """
+def gradient(output, leaves):
+    bars, stack = {}, [(output, np.ones(()))]
+    while stack:
+        node, bar = stack.pop()
+        bars[node] = bars.get(node, 0) + bar
+        stack += zip(node.parents, node.pullback(bar))
+    return [bars.get(leaf, np.zeros(leaf.shape)) for leaf in leaves]"""
+    with pytest.raises(AssertionError, match="only once"):
+        attempt("engine", "gradient", lambda _: by_paths)
+
+
+@pytest.mark.parametrize(
+    "derivatives",
+    [
+        "torch.func.vjp(lambda R, u: F(z, R, u), R, u)[1](-v)",
+        "torch.autograd.functional.vjp(lambda R, u: F(z, R, u), "
+        "(R.clone(), u.clone()), -v, create_graph=True)[1]",
+    ],
+)
+def test_the_solver_may_leave_its_equation_to_pytorch(derivatives, capsys):
+    edits = {
+        "import torch": "import torch\n"
+        "def F(z, R, u): return z - (1 - u) * (1 - torch.exp(-R @ z))",
+        "torch.outer(d * v, z), -(1 - escape) * v": derivatives,
+    }
+    attempt("solver", "rule", only("torch", spoiling(edits)), hidden=True)
+    assert capsys.readouterr().out.count("✓") == 2
 
 
 SHORTCUTS = {

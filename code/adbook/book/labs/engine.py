@@ -59,25 +59,33 @@ def unbroadcast(f: Callable, seed: int = 0) -> None:
             origin = np.broadcast_to(np.arange(size).reshape(shape), full)
             exact = np.bincount(origin.ravel(), bar.ravel()).reshape(shape)
             with given(bar=bar, shape=shape):
-                compare("result", f(bar.copy(), shape), exact, hint)
+                got = f(bar.copy(), shape)
+                compare("unbroadcast(bar, shape)", got, exact, hint)
 
 
 def _primitive(
-    f: Callable, tensor: Any, plain: Callable, args: list, hint: str
+    f: Callable,
+    tensor: Any,
+    plain: Callable,
+    args: list,
+    hint: str,
+    **options: Any,
 ) -> None:
     """Compare the node that `f` returns with the NumPy function `plain`."""
     names, inputs = "ab"[: len(args)], [tensor(x.copy()) for x in args]
+    plain = partial(plain, **options)
     exact = plain(*args)
-    y_bar = np.array(_draw(1, exact.shape)[0] + 0.05)
-    with given(**dict(zip(names, args, strict=True)), y_bar=y_bar):
-        node = f(*inputs)
+    y_bar = np.array(np.round(_draw(1, exact.shape)[0] + 0.05, 2))
+    with given(**dict(zip(names, args, strict=True)), **options, y_bar=y_bar):
+        node = f(*inputs, **options)
         require(
             isinstance(node, tensor) and list(node.parents) == inputs,
-            "Renvoyez un `Tensor` qui a les arguments pour parents.",
-            "Return a `Tensor` whose parents are the arguments.",
+            "Renvoyez un `Tensor` dont les parents sont les arguments, "
+            "dans l'ordre.",
+            "Return a `Tensor` whose parents are the arguments, in order.",
         )
         value = tr("Calculez la valeur.", "Compute the value.")
-        compare("value", node.value, exact, value)
+        compare("y.value", node.value, exact, value)
         passed = y_bar.copy()
         shares = node.pullback(passed)
         require(
@@ -145,9 +153,7 @@ def mean(f: Callable, tensor: type, seed: int = 0) -> None:
     with task("La moyenne est juste.", "The mean is right."):
         by_hand(f)
         for shape, axis in cases:
-            pair = partial(f, axis=axis), tensor, partial(np.mean, axis=axis)
-            with given(axis=axis):
-                _primitive(*pair, _draw(seed, shape), hint)
+            _primitive(f, tensor, np.mean, _draw(seed, shape), hint, axis=axis)
 
 
 def _graph(tensor: type, edges: list[list[int]]) -> list[Any]:
@@ -215,8 +221,10 @@ def order(f: Callable, tensor: type, seed: int = 0) -> None:
                 at = {node: place for place, node in enumerate(found)}
                 require(
                     all(at[n] < at[p] for n in nodes for p in n.inputs),
-                    "Un nœud doit attendre tous ceux qui l'emploient.",
-                    "A node must wait for all the nodes that use it.",
+                    "Un nœud doit attendre tous ceux qui l'emploient : "
+                    "`output` vient en premier.",
+                    "A node must wait for all the nodes that use it: "
+                    "`output` comes first.",
                 )
 
 
@@ -232,6 +240,13 @@ def gradient(f: Callable, tensor: type, seed: int = 0) -> None:
         "Une feuille inutilisée a un gradient nul, de sa forme.",
         "An unused leaf has a gradient of zeros, with its shape.",
     )
+    again = tr(
+        "Le premier appel est juste, pas le second : repartez de zéro à "
+        "chaque appel.",
+        "The first call is right, the second is not: start from zero on "
+        "each call.",
+    )
+    calls: Counter[int] = Counter()
 
     def program(a: Any, b: Any, add: Callable, sin: Callable) -> Any:
         c = add(add(a, b), sin(a))
@@ -244,7 +259,12 @@ def gradient(f: Callable, tensor: type, seed: int = 0) -> None:
 
     def sin(a: Any) -> Any:
         slope = np.cos(a.value)
-        return tensor(np.sin(a.value), (a,), lambda bar: (slope * bar,))
+
+        def pullback(bar: Any) -> tuple:
+            calls[id(pullback)] += 1
+            return (slope * bar,)
+
+        return tensor(np.sin(a.value), (a,), pullback)
 
     args = _draw(seed, *[(2, 2) if seed else (3,)] * 2)
     exact = _gradients(lambda a, b: program(a, b, np.add, np.sin).sum(), args)
@@ -253,11 +273,19 @@ def gradient(f: Callable, tensor: type, seed: int = 0) -> None:
         a, b, c = map(tensor, [*args, np.ones(5)])
         y, ones = program(a, b, add, sin), np.ones_like(args[0])
         output = tensor(y.value.sum(), (y,), lambda bar: (bar * ones,))
-        for _ in range(2):  # the second call must not add to the first
+        for advice in hint, again:
+            calls.clear()
             got = unpack(f(output, [a, b, c]), "[a_bar, b_bar, c_bar]")
-            compare("a_bar", got[0], exact[0], hint)
-            compare("b_bar", got[1], exact[1], hint)
+            compare("a_bar", got[0], exact[0], advice)
+            compare("b_bar", got[1], exact[1], advice)
             compare("c_bar", got[2], np.zeros(5), unused)
+            require(
+                max(calls.values(), default=0) <= 1,
+                "Les valeurs sont justes, mais suivre chaque chemin a un coût "
+                "exponentiel : appelez chaque `pullback` une seule fois.",
+                "The values are right, but following every path has an "
+                "exponential cost: call each `pullback` only once.",
+            )
 
 
 def step(f: Callable, seed: int = 0) -> None:

@@ -4,6 +4,7 @@ Each prints a line, or raises an `AssertionError` that says what to look at.
 The reference is the complex step through the function's definition.
 """
 
+import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -82,7 +83,8 @@ def _agree(
         v = rng.normal(size=shape).round(1)
         args = x.copy(), v.copy()
         with given(x=x, **{names[0]: v}):
-            got, known = rule(*args), mistakes(x, v)
+            got = rule(*args)
+            known = mistakes(x, v) if x.ndim == 1 else ()
             exact = reference(x, v)
             advice = hint if gap and advice is overflow else advice
             compare(names[1], got, exact, advice, tolerance, tolerance, known)
@@ -91,6 +93,28 @@ def _agree(
                 "La règle écrase un argument : pas d'opération en place.",
                 "The rule overwrites an argument: avoid in-place operations.",
             )
+
+
+def _without_the_matrix(rule: Callable, n: int = 1000) -> None:
+    """Fail if `rule` needs memory for n² entries on a vector of n scores."""
+    x, v = np.random.default_rng(0).normal(size=(2, n))
+    tracing = tracemalloc.is_tracing()
+    tracemalloc.start()
+    try:
+        tracemalloc.reset_peak()
+        before, _ = tracemalloc.get_traced_memory()
+        rule(x, v)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        if not tracing:
+            tracemalloc.stop()
+    require(
+        peak - before < n * x.nbytes // 2,
+        "Les valeurs sont justes, mais la mémoire employée est celle d'une "
+        "matrice n × n : ne formez pas J.",
+        "The values are right, but the memory used is that of an n × n "
+        "matrix: do not form J.",
+    )
 
 
 def _forward(rule: Callable, seed: int) -> None:
@@ -126,6 +150,7 @@ def jvp(rule: Callable, seed: int = 0) -> None:
     with task("Le JVP est juste.", "The JVP is right."):
         by_hand(rule)
         _forward(rule, seed)
+        _without_the_matrix(rule)
 
 
 def vjp(rule: Callable, seed: int = 0) -> None:
@@ -133,6 +158,7 @@ def vjp(rule: Callable, seed: int = 0) -> None:
     with task("Le VJP est juste.", "The VJP is right."):
         by_hand(rule)
         _reverse(rule, seed)
+        _without_the_matrix(rule)
 
 
 def adjoint_gap(gap: Callable, seed: int = 0) -> None:
@@ -229,6 +255,7 @@ def stable_vjp(rule: Callable, seed: int = 0) -> None:
         by_hand(rule)
         _reverse(rule, seed)
         _agree(rule, _vjp, ("y_bar", "x_bar"), hint, seed, gap=2000)
+        _without_the_matrix(rule)
 
 
 def _torch_apply(function: Any) -> Callable:

@@ -63,8 +63,10 @@ def _problem(seed: int) -> tuple[np.ndarray, ...]:
 def _signs(exact: np.ndarray) -> Iterator[Mistake]:
     yield (
         -exact,
-        "Le signe est faux : ∂F/∂z × z_dot = −∂F/∂θ × θ_dot.",
-        "The sign is wrong: ∂F/∂z × z_dot = −∂F/∂θ × θ_dot.",
+        "Le signe est faux : les dérivées de F par rapport aux paramètres "
+        "changent de signe en passant au second membre.",
+        "The sign is wrong: the derivatives of F in the parameters change "
+        "sign as they move to the right-hand side.",
     )
 
 
@@ -189,9 +191,16 @@ def _twice(pull_twice: Callable, seed: int) -> None:
         "uses is cut off from the graph.",
     )
     R, u, v = _problem(seed)
-    exact = fd_along(lambda u: _vjp(R, u, v)[1], u, v, 1e-4)
+
+    def stacked_vjp(both: np.ndarray) -> np.ndarray:
+        return np.vstack(_vjp(both[:-1], both[-1], v))
+
+    both = np.vstack([R, u])
+    exact = fd_along(stacked_vjp, both, np.ones_like(both), 1e-4)
     with given(R=R, u=u, z_bar=v):
-        compare("∇ᵤ⟨u_bar, z_bar⟩", pull_twice(R, u, v), exact, hint)
+        in_R, in_u = pull_twice(R, u, v)
+        compare("(∂(R_bar.sum() + u_bar.sum())/∂u)", in_u, exact[-1], hint)
+        compare("(∂(R_bar.sum() + u_bar.sum())/∂R)", in_R, exact[:-1], hint)
 
 
 def _in_torch(function: Any, seed: int) -> None:
@@ -201,11 +210,12 @@ def _in_torch(function: Any, seed: int) -> None:
         args = [torch.tensor(x, requires_grad=True) for x in (R, u)]
         z, v = function.apply(*args), torch.tensor(z_bar)
         bars = torch.autograd.grad(z, args, v, create_graph=twice)
-        if not twice:
-            return [bar.numpy() for bar in bars]
-        if not bars[1].requires_grad:
-            return np.zeros_like(u)
-        return torch.autograd.grad(bars[1], args[1], v)[0].numpy()
+        if twice:
+            total = bars[0].sum() + bars[1].sum()
+            if not total.requires_grad:
+                return np.zeros_like(R), np.zeros_like(u)
+            bars = torch.autograd.grad(total, args, materialize_grads=True)
+        return [bar.detach().numpy() for bar in bars]
 
     without_the_book(function)
     _reverse(pull, seed)
@@ -219,7 +229,10 @@ def _in_jax(f: Any, seed: int) -> None:
         return jax.vjp(f, R, u)[1](z_bar)
 
     def pull_twice(R: Any, u: Any, z_bar: Any) -> Any:
-        return jax.grad(lambda u: pull(R, u, z_bar)[1] @ z_bar)(u)
+        def total(R: Any, u: Any) -> Any:
+            return sum(bar.sum() for bar in pull(R, u, z_bar))
+
+        return jax.grad(total, (0, 1))(R, u)
 
     require_x64()
     without_the_book(f)
@@ -228,6 +241,13 @@ def _in_jax(f: Any, seed: int) -> None:
         "Passez une fonction jax.custom_vjp.",
         "Pass a jax.custom_vjp function.",
     )
+    hint = tr(
+        "`forward` renvoie d'abord la solution, puis les résidus.",
+        "`forward` returns the solution first, then the residuals.",
+    )
+    R, u, _ = _problem(seed)
+    with given(R=R, u=u):
+        compare("z", jax.vjp(f, R, u)[0], _size(R, u), hint)
     _reverse(jax.jit(pull), seed)
     try:
         _twice(jax.jit(pull_twice), seed)
