@@ -40,13 +40,13 @@ module:
         - {slides: checking}
       set: ["@exr-checking-point", "@exr-checking-blind"]
     - minutes: 180
-      steps: [{lab: rules, minutes: 180}]
+      steps: [{lab: [rules], minutes: 180}]
       set: [{sheet: 2}]
     - minutes: 180
       steps:
         - {short: implicit}
         - {pause: 10}
-        - {lab: solver, minutes: 120}
+        - {lab: [solver], minutes: 120}
       set: ["@exr-implicit-kepler"]
 
 course:
@@ -74,7 +74,7 @@ course:
         - {do: "@exr-deriving-normalise", minutes: 20}
       set: [{sheet: 1}]
     - minutes: 120
-      steps: [{lab: engine, minutes: 120}]
+      steps: [{lab: [engine], minutes: 120}]
     - minutes: 120
       steps:
         - {slides: framework}
@@ -82,7 +82,7 @@ course:
         - {slides: checking}
       set: ["@exr-checking-point", "@exr-checking-blind"]
     - minutes: 180
-      steps: [{lab: rules, minutes: 180}]
+      steps: [{lab: [rules], minutes: 180}]
       set: [{sheet: 2}]
     - minutes: 120
       steps:
@@ -91,7 +91,8 @@ course:
         - {do: "@exr-implicit-sylvester", minutes: 25}
       set: ["@exr-implicit-kepler", "@exr-implicit-stop"]
     - minutes: 120
-      steps: [{lab: solver, minutes: 120}]
+      steps: [{lab: [solver], minutes: 120}]
+      set: [{sheet: 3}]
     - minutes: 120
       steps:
         - {slides: surrogates}
@@ -107,7 +108,4 @@ course:
         - {slides: memory}
       set: ["@exr-memory-blocks", "@exr-memory-decay"]
     - minutes: 180
-      steps:
-        - do: "[TP 2 (JAX) ou TP 3 (PyTorch)]{.fr}[Lab 2 (JAX) or lab 3 (PyTorch)]{.en}"
-          minutes: 180
-      set: [{sheet: 3}]
+      steps: [{lab: [matern, hmm], minutes: 180}]

@@ -120,7 +120,7 @@ def _marked_cells(
 
 def _handing_in(page: Page, name: str) -> str:
     return page.tr(
-        f"**Notation.** Ce TP est noté sur {TOTAL}. Une tâche rapporte ses "
+        f"**Barème.** Ce TP est noté sur {TOTAL}. Une tâche rapporte ses "
         "points si elle passe sa vérification, puis des tests cachés, sur "
         "d’autres entrées. Le code du livre est refusé, de même qu’une "
         "dérivée toute faite là où l’on demande une formule. "

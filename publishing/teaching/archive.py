@@ -47,6 +47,8 @@ def _readme(root: Path, language: str) -> str:
         plan: writer.prose(plans.plan(root, plan))
         for plan in read_yaml(root / plans.PLANS)
     }
+    beside = re.compile(r"\.\./(?=slides/|notebooks/)")
+    tables = {plan: beside.sub("", text) for plan, text in tables.items()}
     book = citation.read(root, language)
     text = (Path(__file__).parent / "readme" / f"{language}.md").read_text(
         "utf-8"

@@ -38,6 +38,8 @@ class Place:
 
 def _numbered(chapter: Block, level: str) -> Iterator[str]:
     for block in chapter.children:
+        if block.attributes.get("generated") == "examples":
+            return  # it adds sections, so those after it cannot be counted
         found = HEADING.findall(block.text) if block.kind == "text" else []
         for signs, _, marks in found:
             if signs == level and ".unnumbered" not in marks:

@@ -37,8 +37,18 @@ def _shown(step: dict[str, Any]) -> list[str]:
     return [name] if name else []
 
 
-def _either(names: list[str]) -> str:
-    return f" {_pair('ou', 'or')} ".join(f"@sec-{name}" for name in names)
+def _either(choices: Iterable[str]) -> str:
+    return f" {_pair('ou', 'or')} ".join(choices)
+
+
+def _deck(root: Path, name: str, query: str = "") -> str:
+    title = _title(root, Path("chapters", f"{name}.qmd"))
+    return f"[{title}](../slides/{name}.html{query})"
+
+
+def _lab(root: Path, name: str) -> str:
+    title = _title(root, Path("chapters", "labs", f"{name}.qmd"))
+    return f"[{title}](../notebooks/lab-{name}.ipynb)"
 
 
 def _step(root: Path, step: dict[str, Any]) -> tuple[str, int]:
@@ -46,15 +56,16 @@ def _step(root: Path, step: dict[str, Any]) -> tuple[str, int]:
     if names := _shown(step):
         is_short = "short" in step
         lengths = (decks.minutes(decks.read(root, n), is_short) for n in names)
-        kind = _pair("Diapositives", "Slides")
+        query = "?length=short" if is_short else ""
+        text = _either(_deck(root, name, query) for name in names)
         if is_short:
-            kind = _pair("Diapositives (version courte)", "Short slides")
-        return f"{kind}, {_either(names)}", max(lengths)
+            text += f", {_pair('version courte', 'short version')}"
+        return text, max(lengths)
     if "pause" in step:
         return _pair("Pause", "Break"), step["pause"]
     if "lab" in step:
-        lab = Path("chapters", "labs", f"{step['lab']}.qmd")
-        return _title(root, lab), step["minutes"]
+        labs = (_lab(root, name) for name in step["lab"])
+        return _either(labs), step["minutes"]
     return step["do"].replace("@exr-", "@Exr-"), step["minutes"]
 
 
@@ -80,6 +91,14 @@ def _class(root: Path, planned: dict[str, Any]) -> list[tuple[int, str]]:
     return steps
 
 
+def _heading(rank: int, planned: dict[str, Any]) -> str:
+    """Number a class, and give its length and the chapters to read."""
+    shown = filter(None, map(_shown, planned["steps"]))
+    reading = (_either(f"@sec-{name}" for name in names) for names in shown)
+    length = f"**{rank}**\xa0({planned['minutes'] // 60}\xa0h)"
+    return f"{length} {', '.join(reading)}"
+
+
 def plan(root: Path, name: str) -> str:
     """Write what to read, show and set for each class of a plan."""
     found = read_yaml(root / PLANS)[name]
@@ -97,20 +116,18 @@ def plan(root: Path, name: str) -> str:
         )
     rows = [
         [
-            f"{rank}\xa0({one['minutes'] // 60}\xa0h)",
-            ", ".join(filter(None, map(_either, map(_shown, one["steps"])))),
+            _heading(rank, one),
             ". ".join(text for _, text in _class(root, one)),
             ", ".join(map(_work, one.get("set", []))),
         ]
         for rank, one in enumerate(classes, 1)
     ]
     header = [
-        _pair("Séance", "Class"),
-        _pair("À lire", "To read"),
+        _pair("Séance et lecture", "Class and reading"),
         during,
-        _pair("À donner", "To set"),
+        _pair("Travail à donner", "Work to set"),
     ]
-    return _table(header, ":--- :----- :------------ :------", rows)
+    return _table(header, ":----- :------------ :-----", rows)
 
 
 def slides(root: Path) -> str:
@@ -118,9 +135,8 @@ def slides(root: Path) -> str:
     rows = []
     for name in decks.course(root):
         deck = decks.read(root, name)
-        title = _title(root, Path("chapters", f"{name}.qmd"))
         lengths = (decks.minutes(deck, short) for short in (False, True))
-        link = f"[{title}](../slides/{name}.html)"
+        link = _deck(root, name)
         rows.append([f"@Sec-{name}", link, *(f"{n}\xa0min" for n in lengths)])
     header = [
         _pair("Chapitre", "Chapter"),

@@ -38,12 +38,16 @@ def sources(root: Path, names: list[str], language: str) -> dict[str, bytes]:
         "fonts/LICENSE.txt": modules / "source-code-pro" / "LICENSE.md",
         "fonts/code.ttf": root / ".tools/fonts/SourceCodePro-Regular.ttf",
     }
+    katex = modules / "katex" / "dist"
+    for path in *katex.glob("katex.min.*s"), *katex.glob("fonts/*.woff2"):
+        copies[f"katex/{path.relative_to(katex)}"] = path
+    copies["katex/LICENSE.txt"] = katex.with_name("LICENSE")
     files = {name: text.encode() for name, text in texts.items()}
     return files | {name: path.read_bytes() for name, path in copies.items()}
 
 
 def _finish(root: Path, path: Path) -> None:
-    """Typeset the formulas now, so that a deck loads nothing from outside."""
+    """Typeset the formulas now, so that a deck needs no script for them."""
     page = BeautifulSoup(path.read_text("utf-8"), "lxml")
     formulas.typeset(root, page, decks.source(path.stem))
     # The speaker's window has no style sheet, but it can show MathML.
@@ -65,14 +69,9 @@ def render(root: Path, work: Path, names: list[str], language: str) -> None:
         (work / name).parent.mkdir(parents=True, exist_ok=True)
         (work / name).write_bytes(content)
     quarto.render(root, work, language)
-    folder, katex = work / OUTPUT, root / ".tools/node_modules/katex"
+    folder = work / OUTPUT
     for name in names:
         _finish(root, folder / f"{name}.html")
     for path in list(folder.glob("libs/**/*")):
         if path.is_file() and _UNUSED.search(str(path.relative_to(folder))):
             path.unlink()
-    (folder / "katex" / "fonts").mkdir(parents=True)
-    for font in katex.glob("dist/fonts/*.woff2"):
-        shutil.copy(font, folder / "katex" / "fonts")
-    for name in ("dist/katex.min.css", "LICENSE"):
-        shutil.copy(katex / name, folder / "katex")

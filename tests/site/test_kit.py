@@ -8,6 +8,7 @@ from importlib import metadata
 from pathlib import Path
 
 import pytest
+from bs4 import BeautifulSoup
 
 from adbook.language import LANGUAGES
 from publishing.teaching import archive, decks, marking
@@ -72,3 +73,5 @@ def test_an_edited_deck_renders_with_quarto_alone(kit):
     page = source.parent / "html" / "graph.html"
     assert "My own slide" in page.read_text("utf-8")
     assert list(page.parent.glob("figures/*.svg"))
+    loaded = BeautifulSoup(page.read_text("utf-8"), "lxml").select("[src]")
+    assert all((page.parent / tag["src"]).is_file() for tag in loaded)

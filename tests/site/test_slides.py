@@ -94,6 +94,16 @@ def test_a_deck_prints_one_page_a_slide(root, show, language, length):
     assert all(len(p.get_textpage().get_text_range()) > 40 for p in document)
 
 
+def test_the_title_slide_chooses_the_version(show):
+    page = show("en", "theory")
+    for choice in ("JAX", "Short version", "Without answers"):
+        page.get_by_role("link", name=choice, exact=True).click()
+        page.locator("[aria-current]", has_text=choice).wait_for()
+    assert page.locator(".jax").count() > 0
+    assert page.locator(".question").count() > 0
+    assert page.locator(".torch, .extra, .question .takeaway").count() == 0
+
+
 def test_a_derivation_comes_line_by_line(show):
     page = show("en", "conclusion")
     page.evaluate("""Reveal.slide(Reveal.getSlides().indexOf(

@@ -93,13 +93,13 @@ function Link(link)
   if link.target:match("^https?://") then return with_address(link) end
   local file = link.target:match("^%.%./([^#]*)$")
   if not file or file:match("^chapters/") or file:match("^index%.") then return end
-  local is_deck = file:match("^slides/") -- too many to spell out
+  local is_archived = not file:match("%.zip$") -- the archive's address is enough
   local site = (os.getenv("ADBOOK_SITE_URL") or ""):gsub("/$", "")
   local path = os.getenv("BOOK_LANG") .. "/" .. file
   if site == "" then
-    if is_deck then return link.content end
+    if is_archived then return link.content end
     return link.content .. { pandoc.RawInline("typst", '#footnote(raw("_site/' .. path .. '"));') }
   end
   link.target = site .. "/" .. path
-  return is_deck and link or with_address(link)
+  return is_archived and link or with_address(link)
 end

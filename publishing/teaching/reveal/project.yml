@@ -2,7 +2,7 @@
 project:
   type: default
   lib-dir: libs
-  resources: [fonts/]
+  resources: [fonts/, katex/]
 engine: markdown
 format:
   revealjs:
@@ -10,7 +10,8 @@ format:
     css: fonts/fonts.css
     syntax-highlighting: code.theme
     include-after-body: versions.html
-    html-math-method: katex
+    html-math-method: {method: katex, url: katex/}
+    menu: false  # a screen reader cannot use it
     width: 1280
     height: 720
     margin: 0.08
