@@ -125,4 +125,4 @@ jobs:
           changes="$GITHUB_SERVER_URL/$GH_REPO/blob/$GITHUB_REF_NAME/CHANGELOG.md"
           gh release create "$GITHUB_REF_NAME" --verify-tag \
             --notes "Changes and errata: $changes" \
-            site/*/adbook-*.pdf site/*.whl "$archive"
+            site/*/adbook-*.{pdf,zip} site/*.whl "$archive"
