@@ -15,6 +15,6 @@ new PurgeCSS()
     css: css.map(raw),
     // Bootstrap makes these up as it runs.
     safelist: { greedy: [/tooltip/, /focus-visible/, /headroom/] },
-    dynamicAttributes: ["aria-expanded", "aria-pressed", "aria-selected", "open"],
+    dynamicAttributes: ["aria-expanded", "aria-pressed", "aria-selected", "data-verdict", "open"],
   })
   .then((sheets) => sheets.forEach((sheet, i) => fs.writeFileSync(css[i], lean(sheet))));

@@ -1,5 +1,8 @@
 """Python in the page."""
 
+import json
+import re
+
 from playwright.sync_api import expect
 
 LOADING = 120_000  # ms
@@ -27,11 +30,12 @@ def test_a_drill_is_checked_stopped_and_remembered(visit):
     head = "def cumsum_vjp(y_bar, x):\n    "
     box.editor.fill("")
     box.editor.press_sequentially(f"{head.strip()}\nreturn y_bar.cumsum()")
-    box.button.tap()
+    box.button.dblclick()
     expect(page.locator("progress:visible")).to_have_count(1)
     expect(box.result).to_contain_text("a transpose", timeout=LOADING)
     box.run(head + "raise ValueError('<img src=x>')", "Error: <img src=x>")
-    box.run(head + "while True: pass", "Running")
+    box.run(head + "while True: pass", "seems endless")
+    box.run(head + "any(iter(int, 1))", "Running")
     box.button.press("Enter")
     expect(box.result).to_contain_text("Stopped")
     right = head + "return y_bar[::-1].cumsum()[::-1]"
@@ -77,17 +81,96 @@ def test_the_engines_run_without_numpy(visit):
     page, urls = visit("fr/chapters/graph.html"), []
     page.context.on("request", lambda request: urls.append(request.url))
     source = "def f(x):\n    return x * x * x\npoint = 2"
-    Box(page, ".playground").run(source, "mode inverse : 12,0000")
+    Box(page, ".playground").run(source, "mode inverse : ∂f/∂x = 12,0000")
     assert [url for url in urls if "numpy" in url] == []
 
 
-def test_a_failed_download_says_so_and_can_be_tried_again(visit):
-    page = visit("en/chapters/graph.html")
-    page.context.route("**/*.whl", lambda route: route.abort())
-    box, source = Box(page, ".playground"), "f = lambda x: 3 * x\npoint = 2"
-    box.run(source, "could not be loaded")
-    page.context.unroute("**/*.whl")
-    box.run(source, "reverse mode: 3.00000")
+def test_each_failed_download_says_so_and_can_be_tried_again(visit, site):
+    page = visit("en/chapters/deriving.html")
+    box = Box(page, "#exr-deriving-cumsum")
+    source = "cumsum_vjp = lambda y_bar, x: y_bar[::-1].cumsum()[::-1]"
+    served = [*site.glob("python/*"), *site.glob("*.whl")]
+    names = [file.name for file in served if file.suffix != ".txt"]
+    assert len(names) >= 8
+
+    def garble(route):
+        route.fulfill(body="<p>Sign in to this network</p>")
+
+    for name in ["worker.js", *names]:
+        for failure in (lambda route: route.abort(), garble):
+            page.context.route(f"**/{name}", failure)
+            box.run(source, "could not be loaded")
+            expect(box.button).to_have_text("Check")
+            page.context.unroute(f"**/{name}")
+    box.run(source, "Right.")
+    another = page.locator("#exr-deriving-cumsum .playground-another")
+    page.context.route("**/another.js*", lambda route: route.abort())
+    another.click()
+    expect(box.result).to_contain_text("could not be", timeout=LOADING)
+    page.context.unroute("**/another.js*")
+    another.click()
+    expect(box.editor).to_have_value(re.compile("def f_vjp"))
+
+
+def test_verdicts_differ_by_more_than_their_colour(visit):
+    page = visit("en/chapters/deriving.html", 360)
+    box, looks = Box(page, "#exr-deriving-gram"), []
+
+    def look():
+        looks.append(
+            box.result.evaluate("""(box) => [
+                getComputedStyle(box).borderLeftStyle,
+                getComputedStyle(box, "::before").content]""")
+        )
+
+    head = "def gram_vjp(y_bar, x):\n    return "
+    box.run(head + "x @ (y_bar + y_bar)", "a transpose")
+    look()
+    box.run(head + "x @ (y_bar + ybar.T)", "Did you mean y_bar?")
+    expect(box.result.locator("mark")).to_have_text("ybar")
+    look()
+    box.run(head + "x @ (y_bar + y_bar.T)", "Right.")
+    look()
+    box.editor.press("2")
+    expect(box.result).to_have_text("The code has changed: run it again.")
+    look()
+    box.editor.press("Backspace")
+    expect(box.result).to_contain_text("Right.")
+    assert [len(set(one)) for one in zip(*looks, strict=True)] == [4, 4]
+
+
+# The boxes of version 0.2.0, whose keys were `SITE/playground/NAME`. All
+# were in the chapter `deriving`, except the last.
+RELEASED = (
+    "elementwise mean scale diff cumsum embedding quadratic gram log_softmax "
+    "normalise design cholesky engines"
+)
+
+
+def test_answers_saved_by_an_earlier_release_open_whole(
+    visit, html, addresses, language
+):
+    saved = {
+        name: f"# {name}, ȳ <b>\n" + "    x_bar = y_bar + x" * 9 + "\n\t…" * 30
+        for name in RELEASED.split()
+    }
+    page, found = visit(f"{language}/index.html", 360), {}
+    for name, text in saved.items():
+        key = f"/some/fork/playground/{name}"
+        page.evaluate("([k, v]) => localStorage.setItem(k, v)", [key, text])
+    home = page.url.removesuffix("index.html")
+    for address in addresses:
+        if not html(language, address).select(".playground"):
+            continue
+        page.goto(home + address)
+        for box in page.locator(".playground").all():
+            name = json.loads(box.get_attribute("data-playground"))["name"]
+            editor = box.locator("textarea")
+            found[name] = editor.input_value()
+            assert editor.evaluate("""(e) => e.clientHeight > 0
+                && e.scrollWidth <= e.clientWidth
+                && e.scrollHeight <= e.clientHeight""")
+    assert saved.items() <= found.items()
 
 
 def test_without_scripts_a_drill_is_an_ordinary_exercise(visit):

@@ -5,12 +5,13 @@ It runs in the browser, with NumPy alone.
 
 import json
 import secrets
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from adbook.book.deriving.drills import Drill
-from adbook.book.deriving.grading import mark
+from adbook.book.deriving.grading import Question, Trial, mark
 from adbook.language import LANGUAGES, NBSP, tr
 from adbook.playground import Refusal, define
 from adbook.problems import families, listings
@@ -19,6 +20,8 @@ from adbook.problems.program import Program
 
 # The level offered under each drill of the book. It is 1 under the others.
 LEVELS = {"gram": 2, "log_softmax": 2, "normalise": 2, "design": 3}
+# The lengths m, n and p of the axes, in each trial of an answer.
+SIZES = [(5, 4, 3), (4, 6, 5), (7, 5, 6)]
 
 
 def _described(program: Program, x: str, language: str) -> str:
@@ -73,6 +76,18 @@ def another(drill: str, after: str) -> str:
     return json.dumps({"problem": describe(program)})
 
 
+def _drill(program: Program, f: Callable, seed: int) -> Drill:
+    sizes = dict(zip("mnp", SIZES[seed], strict=True))
+    rng, arguments = np.random.default_rng(seed), []
+    for x in listings.parameters(program):
+        value = np.asarray(program.inputs[x].draw(sizes, rng))
+        is_weight = x.isupper() and program.inputs[x].kind == "real"
+        arguments.append(value / 2 if is_weight else value)  # or it saturates
+    count = len(program.variables)
+    xs, extra = tuple(arguments[:count]), tuple(arguments[count:])
+    return Drill(lambda *moved: f(*moved, *extra), xs, extra)
+
+
 def respond(name: str, source: str) -> tuple[str, str]:
     """Mark the source of `f_vjp`: see `adbook.playground.answer`."""
     known = {p.name: p for n in families.LEVELS for p in families.programs(n)}
@@ -83,11 +98,9 @@ def respond(name: str, source: str) -> tuple[str, str]:
                 "This problem no longer exists: ask for another.",
             )
         )
-    program, values = known[name], random_values(known[name])
-    arguments = [np.asarray(values[x]) for x in listings.parameters(program)]
-    count = len(program.variables)
-    xs, extra = tuple(arguments[:count]), tuple(arguments[count:])
+    program = known[name]
     f = define(listings.function(program), "f", np=np)
-    drill = Drill(lambda *moved: f(*moved, *extra), xs, extra)
-    bars = [f"{x}_bar" for x in program.variables]
-    return mark(drill, "f_vjp", bars, source)
+    trials = [Trial(_drill(program, f, seed)) for seed in range(len(SIZES))]
+    parameters = [f"{program.output}_bar", *listings.parameters(program)]
+    given = {"np": np, "f": f}
+    return mark(Question("f_vjp", parameters, trials, given), source)

@@ -1,6 +1,6 @@
 // Runs the reader's Python away from the page, so that a loop can be stopped.
 // It answers {module, name, source, language} with {progress}, then {running},
-// then {verdict, text}: see adbook/playground.py. Given `after` in place of
+// then {verdict, text, …}: see adbook/playground.py. Given `after` in place of
 // `source`, it ends with {problem}: see adbook/problems/drills.py.
 const folder = new URL("../../python/", import.meta.url);
 const download = fetch.bind(globalThis);
@@ -9,8 +9,17 @@ let expected = 0;
 let files, pyodide;
 const unpacked = new Set();
 
-// Pyodide fetches its own files and reports nothing, so count for it.
-globalThis.fetch = async (...request) => {
+// Pyodide fetches and compiles its own files. It reports no progress, and waits
+// for ever after some failures, so both are reported for it.
+let isLoading = false;
+const fail = (error) => isLoading && postMessage({ failure: "loading", text: String(error) });
+const watched = (action) => (...args) => action(...args).catch((error) => {
+  fail(error);
+  throw error;
+});
+WebAssembly.instantiateStreaming = watched(WebAssembly.instantiateStreaming);
+addEventListener("unhandledrejection", ({ reason }) => fail(reason));
+globalThis.fetch = watched(async (...request) => {
   const reply = await download(...request);
   if (!reply.ok) throw new Error(`${reply.status} for ${reply.url}`);
   reply.clone().body.pipeTo(new WritableStream({
@@ -18,12 +27,12 @@ globalThis.fetch = async (...request) => {
       received += length;
       if (received <= expected) postMessage({ progress: received / expected });
     },
-  })).catch(() => {});
+  })).catch(fail);
   return reply;
-};
+});
 
 async function prepare(needs) {
-  files ??= await (await download(new URL("files.json", folder))).json();
+  files ??= await (await download(new URL("files.json", folder), { cache: "no-cache" })).json();
   const missing = needs.filter((name) => !unpacked.has(name));
   received = 0;
   expected = missing.reduce((sum, name) => sum + files[name].size, pyodide ? 0 : files.pyodide.size);
@@ -37,11 +46,13 @@ async function prepare(needs) {
 }
 
 onmessage = async ({ data: { needs, module, name, source, after, language } }) => {
+  isLoading = true;
   try {
     await prepare(needs);
   } catch (error) {
-    return postMessage({ failure: "loading", text: String(error) });
+    return fail(error);
   }
+  isLoading = false;
   postMessage({ running: true });
   try {
     postMessage(JSON.parse(after
