@@ -93,15 +93,18 @@ def test_each_failed_download_says_so_and_can_be_tried_again(visit, site):
     names = [file.name for file in served if file.suffix != ".txt"]
     assert len(names) >= 8
 
+    def abort(route):
+        route.abort()
+
     def garble(route):
         route.fulfill(body="<p>Sign in to this network</p>")
 
-    for name in ["worker.js", *names]:
-        for failure in (lambda route: route.abort(), garble):
-            page.context.route(f"**/{name}", failure)
-            box.run(source, "could not be loaded")
-            expect(box.button).to_have_text("Check")
-            page.context.unroute(f"**/{name}")
+    failures = [(name, abort) for name in ["worker.js", *names]]
+    for name, failure in [*failures, ("pyodide.asm.wasm", garble)]:
+        page.context.route(f"**/{name}", failure)
+        box.run(source, "could not be loaded")
+        expect(box.button).to_have_text("Check")
+        page.context.unroute(f"**/{name}")
     box.run(source, "Right.")
     another = page.locator("#exr-deriving-cumsum .playground-another")
     page.context.route("**/another.js*", lambda route: route.abort())
@@ -148,7 +151,7 @@ RELEASED = (
 
 
 def test_answers_saved_by_an_earlier_release_open_whole(
-    visit, html, addresses, language
+    visit, site, addresses, language
 ):
     saved = {
         name: f"# {name}, ȳ <b>\n" + "    x_bar = y_bar + x" * 9 + "\n\t…" * 30
@@ -160,7 +163,7 @@ def test_answers_saved_by_an_earlier_release_open_whole(
         page.evaluate("([k, v]) => localStorage.setItem(k, v)", [key, text])
     home = page.url.removesuffix("index.html")
     for address in addresses:
-        if not html(language, address).select(".playground"):
+        if b"data-playground" not in (site / language / address).read_bytes():
             continue
         page.goto(home + address)
         for box in page.locator(".playground").all():

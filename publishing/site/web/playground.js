@@ -102,7 +102,10 @@
       interrupt?.(); // one Python serves every box
       worker ??= new Worker(script, { type: "module" });
       worker.onmessage = hear;
-      worker.onerror = ({ message }) => fail("loading", message);
+      worker.onerror = (event) => {
+        event.preventDefault();
+        fail("loading", event.message);
+      };
       [interrupt, isBusy, progress.hidden, run.textContent] = [stop, true, false, tr("Arrêter", "Stop")];
       progress.removeAttribute("value");
       say(tr("Chargement de Python dans votre navigateur…", "Loading Python into your browser…"));
