@@ -18,7 +18,10 @@ const watched = (action) => (...args) => action(...args).catch((error) => {
   throw error;
 });
 WebAssembly.instantiateStreaming = watched(WebAssembly.instantiateStreaming);
-addEventListener("unhandledrejection", ({ reason }) => fail(reason));
+addEventListener("unhandledrejection", (event) => {
+  if (isLoading) event.preventDefault();
+  fail(event.reason);
+});
 globalThis.fetch = watched(async (...request) => {
   const reply = await download(...request);
   if (!reply.ok) throw new Error(`${reply.status} for ${reply.url}`);

@@ -28,7 +28,7 @@ def _filled(template: str, at: ast.AST, **parts: ast.AST) -> Any:
                 return parts[node.id]
             return ast.copy_location(self.generic_visit(node), at)
 
-    tree = Filler().visit(ast.parse(template).body[0])
+    tree: Any = Filler().visit(ast.parse(template).body[0])
     return tree.value if isinstance(at, ast.expr) else tree
 
 
@@ -168,7 +168,7 @@ REPAIRS: list[tuple[str, Callable[[ast.AST], Changes]]] = [
 def _slots(parent: ast.AST) -> Iterator[tuple[Any, Any]]:
     """Yield each (container, key) that holds a node of the tree."""
     for field, value in ast.iter_fields(parent):
-        holder = value if isinstance(value, list) else vars(parent)
+        holder: Any = value if isinstance(value, list) else vars(parent)
         for key in range(len(value)) if holder is value else [field]:
             child = holder[key]
             if isinstance(child, ast.AST) and field not in ANNOTATIONS:
