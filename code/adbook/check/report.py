@@ -26,6 +26,7 @@ class Report:
         counterexample_kwargs: The `kwargs` that go with them.
         excluded: Those of `unchecked` left out on purpose: by `argnums`, or as
             numbers bound in a `partial`.
+        abandoned: Where `f` did not return in time, in words.
     """
 
     findings: Mapping[str, Finding]
@@ -39,6 +40,7 @@ class Report:
         default_factory=dict, compare=False
     )
     excluded: tuple[str, ...] = ()
+    abandoned: tuple[str, ...] = ()
 
     @property
     def status(self) -> dict[str, Status]:
@@ -90,4 +92,5 @@ class Report:
             self.unchecked,
             self.explored,
             self.language,
+            self.abandoned,
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.linalg import norm
@@ -15,6 +16,7 @@ from adbook.check.numerics import tolerances
 from adbook.check.numerics.baseline import Baseline
 from adbook.check.numerics.probe import Probe
 from adbook.check.numerics.tolerances import SINGLE, is_half
+from adbook.check.subject import patience
 from adbook.check.subject.errors import attempt
 from adbook.check.subject.modes import FORWARD, REVERSE, Modes
 from adbook.check.subject.problem import Problem
@@ -37,6 +39,7 @@ class Trial:
             once f is known to be smooth.
         order: The highest order to judge.
         names_culprit: Whether to narrow a failure down to one array.
+        kinds: Those to give up, if f does not return. By default, the check.
     """
 
     problem: Problem | None
@@ -44,6 +47,7 @@ class Trial:
     is_harsh: bool = False
     order: int = 1
     names_culprit: bool = False
+    kinds: set[str] | None = None
 
 
 def _checks(trial: Trial, probe: Probe) -> list[Check]:
@@ -158,7 +162,12 @@ def judge(trial: Trial, origin: Probe) -> Finding | None:
     """Return a pass, a failure, or None if the point can tell nothing."""
     if trial.problem is None:
         return None
-    found = _judged(trial, trial.problem, origin)
+    run = partial(_judged, trial, trial.problem, origin)
+    found = (
+        patience.within(origin.problem, trial.kinds, trial.condition, run)
+        if trial.kinds
+        else run()
+    )
     origin.problem.collect_garbage()
     origin.options.record.points += found is not None
     return found

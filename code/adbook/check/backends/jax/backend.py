@@ -297,6 +297,10 @@ class JaxBackend(Backend):
             )
 
     @under_test
+    def may_never_end(self, f: Function, xs: Arrays) -> bool:
+        return any(map(programs.is_open_loop, self._both_passes(f, xs)))
+
+    @under_test
     def draws_from_other_keys(self, f: Function, xs: Arrays) -> bool:
         drawing, drawn = primitives.random_bits_p, []
         if not any(e.primitive is drawing for e in self._both_passes(f, xs)):
