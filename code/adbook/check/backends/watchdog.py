@@ -67,35 +67,36 @@ class Watchdog:
         is_running: Whether a call is in progress.
         is_armed: Whether an overdue call is interrupted. Otherwise, the time
             that calls take sets the allowance.
+        has_fired: Whether the call in progress has been interrupted.
     """
 
     def __init__(self) -> None:
-        self.is_running = self.is_armed = self._has_fired = False
+        self.is_running = self.is_armed = self.has_fired = False
         self._calls, self._slowest = 0, 0.0
         self._caller, self._lock = threading.get_ident(), threading.Lock()
 
     def timed(self, action: Callable[[], T]) -> T:
         """Return the result of a call, or raise `Overdue`."""
         self._calls += 1
-        self._has_fired = False
+        self.has_fired = False
         try:
             self.is_running = True
             found = action()
         except Exception:  # JAX wraps what a callback raises
-            if not self._has_fired:
+            if not self.has_fired:
                 raise
         finally:
             self.is_running = False
             with self._lock:  # an interruption may be under way
                 pass
-        if self._has_fired:
+        if self.has_fired:
             _give_up()
         return found
 
     def _interrupt(self, call: int, thread: int) -> None:
         with self._lock:
             if self.is_running and self._calls == call:
-                self._has_fired = True
+                self.has_fired = True
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
                     ctypes.c_ulong(thread), ctypes.py_object(Overdue)
                 )
