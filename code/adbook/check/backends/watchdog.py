@@ -8,6 +8,7 @@ needs no signal, so it works in any thread and on any system.
 import ctypes
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -54,6 +55,22 @@ def _stacks() -> dict[int, list[str]]:
     return {thread: list(_modules(top)) for thread, top in frames.items()}
 
 
+def _callbacks(stacks: dict[int, list[str]]) -> list[int]:
+    """List the threads of its own in which XLA is running a callback."""
+    return [
+        thread
+        for thread, stack in stacks.items()
+        if CALLBACK in stack and stack[-1].startswith("jax.")
+    ]
+
+
+def _outwait_callbacks() -> None:
+    """XLA reports the first that fails: the rest must be interrupted too."""
+    time.sleep(TICK)
+    while _callbacks(_stacks()):
+        time.sleep(TICK)
+
+
 def _give_up() -> None:
     # Python delivers a pending exception on entering a function, so none is
     # left to go off later, in the checker.
@@ -85,6 +102,7 @@ class Watchdog:
         except Exception:  # JAX wraps what a callback raises
             if not self.has_fired:
                 raise
+            _outwait_callbacks()
         finally:
             self.is_running = False
             with self._lock:  # an interruption may be under way
@@ -109,14 +127,8 @@ class Watchdog:
                 call, spent = self._calls, 0.0
                 continue
             stacks = _stacks()
-            # XLA may run a callback in a thread of its own.
-            threads = [
-                thread
-                for thread, stack in stacks.items()
-                if has_callbacks
-                and CALLBACK in stack
-                and stack[-1].startswith("jax.")
-            ] or [self._caller]
+            others = _callbacks(stacks) if has_callbacks else []
+            threads = others or [self._caller]
             names = (name for thread in threads for name in stacks[thread])
             if any(name.startswith(UNCOUNTED) for name in names):
                 continue
