@@ -4,6 +4,8 @@ lang: fr
 book:
   title: Dérivées sur mesure avec PyTorch et JAX
   subtitle: Un tutoriel de différentiation automatique
+  author:
+    name: {literal: Les contributeurs d’adbook}
   output-file: adbook-fr
 crossref:
   title-delim: "\u00a0–"

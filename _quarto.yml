@@ -9,8 +9,6 @@ profile:
     - [fr, en]  # the first is the default
 
 book:
-  author:
-    name: {literal: The adbook contributors}
   page-navigation: true
   search: false  # ours: see publishing/site/search.py
   sidebar: {style: floating, collapse-level: 2}
@@ -77,6 +75,7 @@ filters:
   - {at: pre-ast, path: publishing/render/filters/index.lua}
   - {at: pre-ast, path: publishing/render/filters/notes.lua}
   - {at: pre-ast, path: publishing/render/filters/print.lua}
+  - {at: pre-ast, path: publishing/render/filters/bibliography.lua}
   - {at: post-render, path: publishing/render/filters/divider.lua}
 
 execute:
@@ -102,7 +101,7 @@ format:
       light: publishing/site/theme/light.theme
       dark: publishing/site/theme/dark.theme
     html-math-method: {method: katex, url: katex/}  # see publishing/site/formulas.py
-    citations-hover: false
+    citations-hover: false  # ours: see publishing/site/web/preview.js
     crossrefs-hover: false
     footnotes-hover: false
     toc-depth: 2

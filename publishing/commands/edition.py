@@ -21,7 +21,7 @@ def _copy_assets(root: Path, assets: Path) -> None:
     faces = (WEB / "fonts.css").read_text()
     fonts = re.findall(r"url\((.*?)\)", faces)
     copies = {
-        "": [*WEB.glob("*.js"), WEB / "icon.svg"],
+        "": [*WEB.glob("*.js"), WEB / "icon.svg", WEB / "preview.css"],
         "fonts": [WEB / "fonts.css"]
         + [root / ".tools" / "fonts" / name for name in fonts]
         + [root / ".tools" / "node_modules" / "source-serif" / "LICENSE.md"],

@@ -11,6 +11,7 @@ from publishing.site import (
     formulas,
     navigation,
     search,
+    unused,
 )
 from publishing.site.page import Page
 from publishing.source.manuscript import one_language
@@ -112,6 +113,7 @@ def _add_assets(page: Page) -> None:
 
 
 def finish(page: Page, has_notebook: bool) -> None:
+    unused.remove(page)
     _keep_one_language(page)
     _capitalise_title(page)
     _name_chapters(page)

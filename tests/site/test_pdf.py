@@ -8,7 +8,7 @@ import pikepdf
 import pypdfium2
 import pytest
 
-from publishing.project import site_url
+from publishing.project import read_yaml, site_url
 from publishing.render import volumes
 from publishing.render.cutting import FRAMEWORKS
 from publishing.site import citation, wheel
@@ -73,8 +73,23 @@ def lines_of(code):
 
 def test_the_title_page_gives_version_and_date(root, pdf, language):
     book = citation.read(root, language)
-    for fact in (book.author, f"Version {book.version}", book.written_date):
+    profile = read_yaml(root / f"_quarto-{language}.yml")
+    byline = profile["book"]["author"]["name"]["literal"]
+    for fact in (byline, f"Version {book.version}", book.written_date):
         assert squeeze(fact) in squeeze(pdf[1][0])
+
+
+def test_a_lettered_year_names_the_same_work_as_on_the_site(
+    pdf, html, language, volume
+):
+    def works(text):
+        found = re.findall(r"\b(\d{4}[a-z])\.\s(.{24})", text, re.S)
+        return {(year, squeeze(title)[:16]) for year, title in found}
+
+    listed = html(language, "chapters/references.html").select_one("#refs")
+    on_site, printed = works(listed.text), works(" ".join(pdf[1]))
+    assert printed
+    assert printed <= on_site if volume.framework else printed == on_site
 
 
 def test_the_cover_of_a_course_names_its_framework(pdf, volume, language):

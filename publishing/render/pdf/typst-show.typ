@@ -4,7 +4,7 @@ $endif$
 #show: book.with(
   title: [$title$],
   subtitle: [$subtitle$],
-  author: "$for(by-author)$$it.name.literal$$sep$, $endfor$",
+  author: "$for(by-author)$$it.name.literal$$sep$, $endfor$".replace("'", "’"),
   edition: [$edition-line$],
   lang: "$lang$",
 )

@@ -29,6 +29,23 @@
   for (const type of ["load", "hashchange"]) addEventListener(type, update);
 })();
 
+// A reference shows its target in place. That script is loaded on first use.
+(() => {
+  const script = new URL("preview.js", document.currentScript.src);
+  let isTouch;
+  addEventListener("pointerdown", (event) => { isTouch = event.pointerType !== "mouse"; });
+  const show = (event) => {
+    const link = event.target.closest?.("main a[href]:not(#preview a)");
+    if (link?.origin !== location.origin || !/^#(eq|fig|tbl|thm|lem|cor|prp|def|exm|exr|ref)-/.test(link.hash)) return;
+    const isClick = event.type === "click";
+    if (isClick ? !(isTouch && event.detail) : event.pointerType === "touch") return;
+    if (event.type === "focusin" && !link.matches(":focus-visible")) return;
+    if (isClick) event.preventDefault();
+    import(script).then((preview) => preview.show(link, event.type), () => isClick && location.assign(link.href));
+  };
+  for (const type of ["pointerover", "focusin", "click"]) document.addEventListener(type, show);
+})();
+
 // Whatever scrolls sideways shows it, and can be reached by keyboard. Its
 // content can widen while the box does not, as when a font arrives.
 (() => {

@@ -11,7 +11,7 @@ def test_the_cover_bears_the_cited_title_and_author(root, language):
     cited = citation.read(root, language)
     title = cited.title.replace(" :", ":").lower()
     assert title == f"{book['title']}: {book['subtitle']}".lower()
-    author = read_yaml(root / "_quarto.yml")["book"]["author"]
+    author = read_yaml(root / "_quarto-en.yml")["book"]["author"]
     assert cited.author == author["name"]["literal"]
 
 

@@ -1,0 +1,182 @@
+"""A reference can be read where it stands."""
+
+import functools
+import re
+from urllib.parse import urljoin
+
+import pytest
+from playwright.sync_api import expect
+
+TARGETS = ".theorem, .quarto-float, .csl-entry, [id]:has(> .math.display)"
+CONTROLS = ".playground, .nav-tabs, button"
+PHONE = {"width": 360, "has_touch": True, "is_mobile": True}
+# Tap each link, and describe the box. Playwright's own taps take much longer.
+TAP_ALL = """async (urls) => {
+  for (const fold of document.querySelectorAll("details")) fold.open = true;
+  for (const pane of document.querySelectorAll(".tab-pane"))
+    pane.classList.add("active");
+  const found = [];
+  for (const link of document.querySelectorAll("main a:not(.moved a)")) {
+    if (!urls.includes(link.href)) continue;
+    link.scrollIntoView({block: "center"});
+    const tap = {bubbles: true, cancelable: true, pointerType: "touch"};
+    link.dispatchEvent(new PointerEvent("pointerdown", tap));
+    if (link.dispatchEvent(new PointerEvent("click", {...tap, detail: 1})))
+      throw new Error(`${link.href} has no preview`);
+    let box;
+    const ready = "#preview:not([hidden], [aria-busy])";
+    for (let wait = 0; !(box = document.querySelector(ready)); wait++) {
+      if (wait > 3000) throw new Error(`${link.href} did not open`);
+      await new Promise((done) => setTimeout(done, 10));
+    }
+    const images = [...box.querySelectorAll("img")];
+    await Promise.all(images.map((one) => one.complete
+      || new Promise((done) => { one.onload = one.onerror = done; })));
+    const [a, b] = [box, link].map((one) => one.getBoundingClientRect());
+    found.push({
+      text: box.firstChild.textContent,
+      images: images.filter((one) => one.naturalWidth && one.offsetHeight > 40)
+        .map((one) => one.src),
+      leads_to: box.querySelector(".preview-bar a").href,
+      is_typeset: [...box.querySelectorAll(".katex")].every(
+        (one) => getComputedStyle(one).fontFamily.includes("BookMath")),
+      fits: a.left >= 0 && a.right <= 360 && a.top >= 0
+        && a.bottom <= innerHeight && (a.top >= b.bottom || a.bottom <= b.top),
+    });
+    box.querySelector(".preview-bar button").click();
+  }
+  return found;
+}"""
+AXE = """async () => (await axe.run("#preview",
+  {runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]}
+)).violations.map((rule) => rule.id)"""
+ELSEWHERE = 'main p > a[href*=".html#eq-"]:visible'
+
+
+def words(text):
+    return re.sub(r"\s|PyTorch|JAX", "", text)  # tabs' names move
+
+
+def content(target):
+    controls = {id(s) for one in target.select(CONTROLS) for s in one.strings}
+    return words("".join(s for s in target.strings if id(s) not in controls))
+
+
+def test_every_reference_previews_its_target_on_a_phone(
+    visit, base, html, addresses, language
+):
+    @functools.cache
+    def targets(address):
+        found = html(language, address).select(TARGETS)
+        return {tag.get("id"): tag for tag in found}
+
+    edition, kinds = f"{base}{language}/", set()
+    page = visit(f"{language}/assets/icon.svg", **PHONE)
+    for address in addresses:
+        expected = {}
+        for link in html(language, address).select("main a[href*='#']"):
+            url = urljoin(edition + address, link["href"])
+            home, _, label = url.removeprefix(edition).partition("#")
+            target = targets(home).get(label) if home in addresses else None
+            if target and not link.find_parent(class_="moved"):
+                kinds.add(label.split("-")[0])
+                images = target.select("img")
+                expected[url] = {
+                    "text": content(target),
+                    "images": [urljoin(url, one["src"]) for one in images],
+                    "leads_to": url,
+                    "is_typeset": True,
+                    "fits": True,
+                }
+        if not expected:
+            continue
+        page.goto(edition + address)
+        found = page.evaluate(TAP_ALL, list(expected))
+        assert {one["leads_to"] for one in found} == set(expected), address
+        for one in found:
+            one["text"] = words(one["text"])
+            assert one == expected[one["leads_to"]], address
+    assert kinds >= {"eq", "fig", "tbl", "thm", "prp", "def", "exr", "ref"}
+
+
+@pytest.fixture
+def chapter(html, addresses):
+    """The lightest page with a reference to another chapter's equation."""
+    selector = "main section > p > a[href*='.html#eq-']"
+    found = [a for a in addresses if html("fr", a).select(selector)]
+    return "fr/" + min(found, key=lambda a: len(html("fr", a).text))
+
+
+def test_a_preview_can_be_hovered_dismissed_and_followed(visit, chapter):
+    page = visit(chapter)
+    link, box = page.locator(ELSEWHERE).first, page.locator("#preview")
+    link.hover()
+    box.locator(".katex").first.hover()
+    page.wait_for_timeout(700)
+    expect(box).to_be_visible()
+    page.mouse.move(0, 0)
+    expect(box).to_be_hidden()
+    link.hover()
+    expect(box).to_be_visible()
+    page.keyboard.press("Escape")
+    page.wait_for_timeout(700)
+    expect(box).to_be_hidden()
+    page.mouse.move(0, 0)
+    link.hover()
+    target = link.evaluate("(link) => link.href")
+    box.get_by_role("link", name="Aller à ce passage").click()
+    expect(page).to_have_url(target)
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_keyboard_opens_enters_and_leaves_a_preview(
+    root, visit, chapter, theme
+):
+    page = visit(chapter, color_scheme=theme)
+    link, box = page.locator(ELSEWHERE).first, page.locator("#preview")
+    link.focus()
+    expect(box.locator(".katex").first).to_be_visible()
+    paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    expect(box).to_have_css("background-color", paper)
+    page.add_script_tag(path=root / ".tools/node_modules/axe-core/axe.min.js")
+    assert page.evaluate(AXE) == []
+    page.keyboard.press("ArrowDown")
+    expect(box.locator(".preview-content")).to_be_focused()
+    page.keyboard.press("Escape")
+    page.wait_for_timeout(700)
+    expect(box).to_be_hidden()
+    expect(link).to_be_focused()
+    target = link.evaluate("(link) => link.href")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(target)
+
+
+def test_one_tap_shows_and_the_next_follows(visit, chapter):
+    page = visit(chapter, **PHONE)
+    link, box = page.locator(ELSEWHERE).first, page.locator("#preview")
+    link.tap()
+    box.get_by_role("button", name="Fermer").tap()
+    expect(box).to_be_hidden()
+    link.tap()
+    expect(box.locator(".katex").first).to_be_visible()
+    page.wait_for_timeout(700)
+    expect(box).to_be_visible()
+    target = link.evaluate("(link) => link.href")
+    link.tap()
+    expect(page).to_have_url(target)
+
+
+@pytest.mark.parametrize("lost", ["preview.js", "preview.css", ".html"])
+def test_a_failed_download_leaves_a_working_link(visit, chapter, lost):
+    def answer(route):
+        if route.request.is_navigation_request():
+            route.continue_()
+        else:
+            route.abort()
+
+    page = visit(chapter, **PHONE)
+    page.route(f"**/*{lost}", answer)
+    link = page.locator(ELSEWHERE).first
+    target = link.evaluate("(link) => link.href")
+    link.tap()
+    expect(page).to_have_url(target)
