@@ -2,13 +2,20 @@
 
 import functools
 import re
+from itertools import cycle, product
 from urllib.parse import urljoin
 
+import lxml.html
 import pytest
 from playwright.sync_api import expect
 
-TARGETS = ".theorem, .quarto-float, .csl-entry, [id]:has(> .math.display)"
-CONTROLS = ".playground, .nav-tabs, button"
+from adbook.language import LANGUAGES
+from publishing.project import chapters
+
+TARGETS = """//span[@id][span/@class='math display'] | //div[@id][
+    contains(@class, 'theorem') or contains(@class, 'quarto-float')
+    or @class='csl-entry']"""
+CONTROLS = ".//*[@class='playground' or @role='tablist'] | .//button"
 PHONE = {"width": 360, "has_touch": True, "is_mobile": True}
 # Tap each link, and describe the box. Playwright's own taps take much longer.
 TAP_ALL = """async (urls) => {
@@ -50,61 +57,86 @@ TAP_ALL = """async (urls) => {
 AXE = """async () => (await axe.run("#preview",
   {runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]}
 )).violations.map((rule) => rule.id)"""
-ELSEWHERE = 'main p > a[href*=".html#eq-"]:visible'
+ELSEWHERE = 'main a[href*=".html#eq-"]:visible'
+
+
+def pytest_generate_tests(metafunc):
+    if "address" in metafunc.fixturenames:
+        names = chapters(metafunc.config.rootpath)
+        addresses = [name.with_suffix(".html").as_posix() for name in names]
+        # `make test` opens every page, in each edition by turns.
+        sample = set(zip(cycle(("en", "fr")), addresses))
+        rarely = pytest.mark.exhaustive
+        pages = [
+            pytest.param(*page, marks=() if page in sample else rarely)
+            for page in product(LANGUAGES, addresses)
+        ]
+        metafunc.parametrize(("language", "address"), pages)
 
 
 def words(text):
     return re.sub(r"\s|PyTorch|JAX", "", text)  # tabs' names move
 
 
-def content(target):
-    controls = {id(s) for one in target.select(CONTROLS) for s in one.strings}
-    return words("".join(s for s in target.strings if id(s) not in controls))
+@functools.cache
+def read(path):
+    """Return a page's links, and the text and images of each target on it."""
+    page = lxml.html.fromstring(path.read_text("utf-8"))
+    links = page.xpath("//main//a[not(../@class='moved')]/@href")
+    targets = {}
+    for target in page.xpath(TARGETS):
+        for control in target.xpath(CONTROLS):
+            control.drop_tree()
+        images = list(map(str, target.xpath(".//img/@src")))
+        targets[target.get("id")] = words(target.text_content()), images
+    return list(map(str, links)), targets
 
 
-def test_every_reference_previews_its_target_on_a_phone(
-    visit, base, html, addresses, language
-):
-    @functools.cache
-    def targets(address):
-        found = html(language, address).select(TARGETS)
-        return {tag.get("id"): tag for tag in found}
+def previews(site, base, address):
+    """Say what each reference of a page should show, by where it leads."""
+    expected = {}
+    for href in read(site / address)[0]:
+        url = urljoin(base + address, href)
+        home, _, label = url.removeprefix(base).partition("#")
+        if label and url.startswith(base) and label in read(site / home)[1]:
+            text, images = read(site / home)[1][label]
+            expected[url] = {
+                "text": text,
+                "images": [urljoin(url, image) for image in images],
+                "leads_to": url,
+                "is_typeset": True,
+                "fits": True,
+            }
+    return expected
 
-    edition, kinds = f"{base}{language}/", set()
-    page = visit(f"{language}/assets/icon.svg", **PHONE)
-    for address in addresses:
-        expected = {}
-        for link in html(language, address).select("main a[href*='#']"):
-            url = urljoin(edition + address, link["href"])
-            home, _, label = url.removeprefix(edition).partition("#")
-            target = targets(home).get(label) if home in addresses else None
-            if target and not link.find_parent(class_="moved"):
-                kinds.add(label.split("-")[0])
-                images = target.select("img")
-                expected[url] = {
-                    "text": content(target),
-                    "images": [urljoin(url, one["src"]) for one in images],
-                    "leads_to": url,
-                    "is_typeset": True,
-                    "fits": True,
-                }
-        if not expected:
-            continue
-        page.goto(edition + address)
-        found = page.evaluate(TAP_ALL, list(expected))
-        assert {one["leads_to"] for one in found} == set(expected), address
-        for one in found:
-            one["text"] = words(one["text"])
-            assert one == expected[one["leads_to"]], address
+
+def test_the_sweep_meets_every_kind_of_target(site, base, addresses):
+    urls = [u for a in addresses for u in previews(site, base, f"fr/{a}")]
+    kinds = {re.search(r"#(\w+)", url)[1] for url in urls}
     assert kinds >= {"eq", "fig", "tbl", "thm", "prp", "def", "exr", "ref"}
 
 
+def test_every_reference_previews_its_target_on_a_phone(
+    site, base, visit, language, address
+):
+    expected = previews(site, base, f"{language}/{address}")
+    if not expected:
+        return
+    page = visit(f"{language}/{address}", **PHONE)
+    found = page.evaluate(TAP_ALL, list(expected))
+    assert {one["leads_to"] for one in found} == set(expected)
+    for one in found:
+        one["text"] = words(one["text"])
+        assert one == expected[one["leads_to"]]
+
+
 @pytest.fixture
-def chapter(html, addresses):
-    """The lightest page with a reference to another chapter's equation."""
-    selector = "main section > p > a[href*='.html#eq-']"
-    found = [a for a in addresses if html("fr", a).select(selector)]
-    return "fr/" + min(found, key=lambda a: len(html("fr", a).text))
+def chapter(site, addresses):
+    """The lightest chapter that refers to another's equation."""
+    paths = [site / "fr" / address for address in addresses]
+    found = [p for p in paths if any(".html#eq-" in a for a in read(p)[0])]
+    lightest = min(found, key=lambda path: path.stat().st_size)
+    return lightest.relative_to(site).as_posix()
 
 
 def test_a_preview_can_be_hovered_dismissed_and_followed(visit, chapter):
