@@ -1,10 +1,13 @@
 """One label names one document, throughout the book."""
 
+import functools
 import re
 from pathlib import Path
 
+import lxml.html
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
 
 YEAR = r"\b\d{4}[a-z]?\b"
 BIBLIOGRAPHY = "chapters/references.html"
@@ -12,6 +15,23 @@ BIBLIOGRAPHY = "chapters/references.html"
 
 def plain(tag):
     return " ".join(tag.text.split())
+
+
+@pytest.fixture(scope="module")
+def html(site):
+    """Read only a page's citations, bibliography and byline: it is quicker."""
+    wanted = "//*[@data-cites or @id='refs' or @id='title-block-header']"
+
+    @functools.cache
+    def read(language, address):
+        text = (site / language / address).read_text("utf-8")
+        parts = [
+            lxml.html.tostring(part, encoding="unicode", with_tail=False)
+            for part in lxml.html.fromstring(text).xpath(wanted)
+        ]
+        return BeautifulSoup("".join(parts), "lxml")
+
+    return read
 
 
 @pytest.fixture

@@ -83,7 +83,7 @@ def test_a_lettered_year_names_the_same_work_as_on_the_site(
     pdf, html, language, volume
 ):
     def works(text):
-        found = re.findall(r"\b(\d{4}[a-z])\.\s(.{24})", text, re.S)
+        found = re.findall(r"\b(\d{4}[a-z])\.\s(?=(.{40}))", text, re.S)
         return {(year, squeeze(title)[:16]) for year, title in found}
 
     listed = html(language, "chapters/references.html").select_one("#refs")

@@ -64,8 +64,8 @@ def pytest_generate_tests(metafunc):
     if "address" in metafunc.fixturenames:
         names = chapters(metafunc.config.rootpath)
         addresses = [name.with_suffix(".html").as_posix() for name in names]
-        # `make test` opens every page, in each edition by turns.
-        sample = set(zip(cycle(("en", "fr")), addresses))
+        # `make test` opens every other page, in each edition by turns.
+        sample = set(zip(cycle(("en", "fr")), addresses[::2]))
         rarely = pytest.mark.exhaustive
         pages = [
             pytest.param(*page, marks=() if page in sample else rarely)

@@ -32,18 +32,23 @@ end
 
 -- Quarto overwrites a page's first #refs with a list of its own, always in
 -- English. Give it an empty one to overwrite, which site/unused.py removes.
+local has_list = false
 local function shield(div)
-  if div.identifier == "refs" and FORMAT:match("html") then
+  if div.identifier ~= "refs" then return end
+  has_list = true
+  if FORMAT:match("html") then
     return { pandoc.RawBlock("html", '<div id="refs"></div>'), div }
   end
 end
 
 function Pandoc(doc)
+  doc = doc:walk({ Div = shield })
+  if not has_list and #pandoc.utils.references(doc) == 0 then return end
   doc.meta.nocite = pandoc.Inlines(pandoc.Cite("@*", { pandoc.Citation("*", "NormalCitation") }))
   if pandoc.utils.stringify(doc.meta.lang):match("^fr") then
     local works = pandoc.utils.references(doc)
     for _, work in ipairs(works) do translate(work) end
     doc.meta.references = works
   end
-  return doc:walk({ Div = shield })
+  return doc
 end
