@@ -20,6 +20,8 @@ from publishing.site.page import Page
 PASSAGES = "p, li, dt, dd, tr, pre, figcaption"
 SILENT = {"button", "script", "style", "svg"}
 ACCENTS = {"˙": "\u0307", "ˉ": "\u0304", "‾": "\u0304", "^": "\u0302"}
+ERRORS = "tbl-pitfalls-index"
+NUMBERED = re.compile(r"(\w+) ([A-Z\d]+\.\d+).*")  # Figure 3.1: A tape
 UNSEARCHED = "references", "solutions"  # chapters show their own solutions
 
 
@@ -68,10 +70,9 @@ def text(tag: Tag) -> str:
 
 
 def _is_section(tag: Tag) -> bool:
-    is_api = str(tag.get("id")).startswith("sec-api-")
     level = set(tag.get_attribute_list("class"))
     return tag.name == "main" or (
-        tag.name == "section" and ("level2" in level or is_api)
+        tag.name == "section" and bool(level & {"level2", "level3"})
     )
 
 
@@ -80,14 +81,23 @@ def _passages(section: Tag) -> Iterator[tuple[int, bool, str]]:
         is_own = tag.find_parent(_is_section) is section
         is_inner = tag.find_parent(PASSAGES.split(", ")) is not None
         is_chrome = tag.find_parent(["nav", "header"]) is not None
-        if is_own and not (is_inner or is_chrome) and (words := text(tag)):
-            yield rank, tag.name == "pre", words
+        # A cure is shown for its own message only: see `_leads`.
+        is_cure = tag.name == "tr" and tag.find_parent(id=ERRORS) is not None
+        if is_inner or is_chrome or is_cure or not is_own:
+            continue
+        is_bibtex = "bibtex" in tag.get_attribute_list("class")
+        if words := text(tag):
+            yield rank, tag.name == "pre", "BibTeX " * is_bibtex + words
 
 
 def _leads(page: Page) -> Iterator[dict[str, str]]:
-    """Send an indexed error, or a term of the glossary, to its section."""
-    rows = page.html.select("#tbl-pitfalls-index tbody tr:has(code)")
-    for row in rows:
+    """Say where an error, a term or a label such as Figure 3.1 leads."""
+    for item in page.html.find_all("div", id=re.compile("^(exr|fig|tbl)-")):
+        title = item.select_one(".theorem-title, figcaption")
+        if title and (match := NUMBERED.match(text(title))):
+            label, caption = f"{match[1]} {match[2]}", match[0]
+            yield {"label": label, "text": caption, "to": f"#{item['id']}"}
+    for row in page.html.select(f"#{ERRORS} tbody tr:has(code)"):
         link = row.select_one("a[href]")
         message, cause = (text(cell) for cell in row.select("td"))
         to = str(link["href"]) if link else "#sec-pitfalls-index"

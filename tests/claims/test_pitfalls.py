@@ -138,6 +138,21 @@ class ReadsAddress(pt.Cube):
     forward = staticmethod(lambda x: x + x.data_ptr() % 1)
 
 
+class TwoOutputs(torch.autograd.Function):
+    forward = staticmethod(lambda ctx, x: (x + 1, x + 2))
+
+    @staticmethod
+    def backward(ctx, y_bar):
+        return y_bar
+
+
+def discard_a_root():
+    with torch.autograd.set_detect_anomaly(True):
+        y = torch.where(X > 1, (X - 1).sqrt(), 0).sum()
+        with pytest.warns(UserWarning, match="Error detected"):
+            y.backward()
+
+
 def instantiate():
     with pytest.warns(DeprecationWarning, match="not be instantiated"):
         rule = pt.Cube()
@@ -159,6 +174,8 @@ in_numpy = jax.custom_jvp(lambda x: x)
 in_numpy.defjvps(lambda x_dot, y, x: np.asarray(x_dot))
 one_short = jax.custom_vjp(lambda x, p: x * p)
 one_short.defvjp(lambda x, p: (x * p, p), lambda p, y_bar: (p * y_bar,))
+not_summed = jax.custom_vjp(lambda x: x + jnp.ones((32, 3)))
+not_summed.defvjp(lambda x: (not_summed(x), None), lambda _, y_bar: (y_bar,))
 
 # One for each row of the index, in its order.
 MISTAKES = [
@@ -177,6 +194,8 @@ MISTAKES = [
     lambda: torch.func.grad(pt.WrongDetached.apply)(T),
     lambda: exported(ReadsAddress.apply, T),
     lambda: jnp.from_dlpack(X),
+    lambda: TwoOutputs.apply(X)[0].sum().backward(),
+    discard_a_root,
     lambda: jax.jacfwd(jx.roll)(V),
     lambda: jax.grad(jx.wrong_relu)(1.0),
     lambda: jax.grad(lambda x: jax.pure_callback(np.sin, x, x))(V[0]),
@@ -188,6 +207,9 @@ MISTAKES = [
     lambda: jax.jvp(jx.wrong_peak, (V,), (V,)),
     lambda: jax.grad(lambda x: wrong_unblur(x)[0])(V),
     lambda: WrongLayer(0.5)(1.0),
+    lambda: jax.grad(lambda x: not_summed(x).sum())(V),
+    lambda: jax.grad(jax.jit(jx.wrong_decay))(1.0, 0.5),
+    lambda: jax.vmap(lambda x: jax.pure_callback(np.sin, x, x))(V),
 ]
 
 
@@ -196,5 +218,6 @@ def test_the_index_quotes_the_errors_that_the_frameworks_raise(root):
     excerpts = re.findall(r"^\| `(.+?)` \|", chapter, re.M)
     for excerpt, mistake in zip(excerpts, MISTAKES, strict=True):
         words = r"\s+".join(map(re.escape, excerpt.split()))
+        words = words.replace(r"…\s+", ".*")
         with pytest.raises(Exception, match=words):
             mistake()

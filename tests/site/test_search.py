@@ -2,13 +2,13 @@
 
 import csv
 import re
-import traceback
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.claims.test_pitfalls import MISTAKES
+from tests.site.other_errors import after_an_indexed_error, traceback_of
 
 QUERIES = Path(__file__).with_name("queries.csv").read_text("utf-8")
 ANSWER = """async (input, query) => {
@@ -60,24 +60,31 @@ def test_accents_apostrophes_and_case_change_nothing(visit):
     assert search("dual numbers zzz") != search("zzzzzz") == []
 
 
-def raised(mistake):
-    """Give the whole traceback, with another reader's names and sizes."""
-    with pytest.raises(Exception, match=r".") as error:
-        mistake()
-    text = "".join(traceback.format_exception(error.value))
-    text = re.sub(r"Wrong\w+|Cube|wrong_\w+", "MyFn", text)
-    return text.replace("index 0", "index 2").replace("'max'", "'abs'")
+def test_a_traceback_can_be_pasted_from_the_clipboard(visit, language):
+    allowed = ["clipboard-read", "clipboard-write"]
+    page = visit(f"{language}/index.html", permissions=allowed)
+    Search(page)
+
+    def paste(mistake):
+        text = traceback_of(mistake).replace("\n", "\r\n")
+        page.evaluate("(text) => navigator.clipboard.writeText(text)", text)
+        page.keyboard.press("Control+v")
+
+    paste(MISTAKES[0])
+    expect(page.locator("#search input")).to_have_value(re.compile("^Runtime"))
+    hits = page.locator("#search a")
+    expect(hits).to_have_attribute("href", re.compile("#sec-pitfalls-count$"))
+    paste(after_an_indexed_error)
+    expect(hits).to_have_count(0)
+    no_entry = re.compile("no entry|pas d’entrée")
+    expect(page.locator("#search [role=status]")).to_have_text(no_entry)
 
 
-def test_a_pasted_error_finds_the_section_that_explains_it(
-    search, html, language
-):
-    index = html(language, "chapters/pitfalls.html")
-    links = index.select("#tbl-pitfalls-index tbody a")
-    for link, mistake in zip(links, MISTAKES, strict=True):
-        text = raised(mistake)
-        hits = [hit["url"].partition("#")[2] for hit in search(text)]
-        assert link["href"].partition("#")[2] in hits, text[-300:]
+def test_a_name_of_the_package_opens_on_its_signature(visit):
+    page = visit("en/index.html")
+    Search(page).input.fill("check_rule")
+    page.locator("#search a[href$='#sec-api-check-rule']").click()
+    expect(page.locator("#sec-api-check-rule pre").first).to_be_in_viewport()
 
 
 @pytest.mark.parametrize(

@@ -1,94 +1,164 @@
 // Ranks the sections that publishing/site/search.py lists, for a query that may
-// be two words or a whole traceback.
+// be two words, a section's number or a whole traceback.
+import { lastError, recogniser, spelt } from "./messages.js";
 import MiniSearch from "./minisearch.js";
+import { terms, words } from "./words.js";
 
-const COMMON = new Set(`a an and are as at be by do does for from how i in is it my of on or the this to
-  what when why with au aux c ce comment d dans de des du en est et l la le les ma mon ou par pour
-  pourquoi qu que qui sur un une`.split(/\s+/));
-const WORD = /[\p{L}\p{M}\p{N}]+/gu;
+// The whole book is about these, so they say little of which section is wanted.
+const SUBJECT = new Set(terms("gradient derivative differentiate rule vjp jvp dérivée dériver règle"));
+const ENDING = /(?<=....)(?:ation|ing|ion|ed|ee|er|e)$/;
+const NUMBER = /^(?:(\p{L}+)\.?\s+|§\s*)?([a-z]\.\d+|\d+(?:\.\d+)?|(?<=\s)[a-z])$/iu;
+const NUMBERED = /^(?:(?:Appendix|Annexe) )?([A-Z](?= —)|[A-Z]\.[\d.]+|\d+(?:\.\d+)*) (?:— )?/;
 
-// No case, accent, ligature or plural; and American spelling is British.
-const fold = (word) => word.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "")
-  .replace(/œ/g, "oe").replace(/(?<=..[iy])z(?=e|at|ing)/, "s").replace(/(?<=...)(?<!s)[sx]$/, "");
-// A name such as vmap_method counts as a word too, beside its parts.
-const NAME = /[a-z]+(?:_[a-z]+)+/gi;
-const words = (text) => (text.match(WORD) ?? []).map(fold);
-const telling = (word) => !COMMON.has(word) && !/^\d+$/.test(word);
+const sum = (list, value) => list.reduce((total, one) => total + value(one), 0);
 const pairs = (list) => list.slice(1).map((word, i) => `${list[i]} ${word}`);
-// How much of `part` is in `whole`, from 0 to 1.
 const share = (part, whole) => part.filter((one) => whole.has(one)).length / (part.length || 1);
+const remembered = (compute, known = new Map()) => (key) => known.get(key) ?? known.set(key, compute(key)).get(key);
 
-// The passage of a section that holds most of the query, prose before code.
-function bestPassage(section, found, asked) {
-  const worth = ([, isCode, text]) => {
-    const own = words(text);
-    return share(found, new Set(own)) + share(asked, new Set(pairs(own))) - (isCode ? 0.1 : 0);
-  };
-  const scored = section.passages.map((passage) => [worth(passage), passage]);
-  return scored.reduce((best, one) => (one[0] > best[0] ? one : best), [0, undefined]);
-}
-
-// Cuts a text around its densest match, as pieces [text, isMatch].
-export function excerpt(text, found, length = 190) {
-  const matches = [...text.matchAll(WORD)].filter(([word]) => found.includes(fold(word)));
-  const near = ({ index }) => new Set(matches
-    .filter((other) => other.index >= index && other.index < index + length - 60).map(([word]) => fold(word))).size;
-  const first = matches.reduce((best, one) => (near(one) > near(best) ? one : best), matches[0])?.index ?? 0;
-  const start = first < 50 ? 0 : text.indexOf(" ", first - 50) % first + 1;
-  const cut = text.indexOf(" ", start + length);
-  const end = cut < 0 ? text.length : cut;
-  const pieces = [[start ? "… " : "", false]];
-  let at = start;
-  for (const { 0: word, index } of matches.filter(({ index }) => index >= start && index < end)) {
-    pieces.push([text.slice(at, index), false], [word, true]);
-    at = index + word.length;
-  }
-  return [...pieces, [text.slice(at, end) + (cut < 0 ? "" : " …"), false]];
-}
-
-export async function finder(pages) {
-  const leads = Object.values(pages).flatMap((page) => page.leads);
-  const sections = Object.entries(pages).flatMap(([address, page]) => page.sections.map((section) => {
+function listSections(pages, leads) {
+  return Object.entries(pages).flatMap(([address, page]) => page.sections.map((section) => {
     const url = section.id ? `${address}#${section.id}` : address;
+    const heading = section.title || page.title;
+    const own = leads.filter(({ to }) => to === url);
+    // A section is named by its heading, by the glossary and, in English, by its anchor.
+    const names = [heading.replace(NUMBERED, ""), ...own.flatMap(({ term }) => term?.split(/[(),]/) ?? [])];
     const join = (code) => section.passages.filter(([, isCode]) => isCode === code).map((one) => one[2]).join(" ");
-    const terms = leads.filter(({ term, to }) => term && to === url).map(({ term }) => term).join(" ");
-    return { ...section, url, address, chapter: page.title, heading: section.title || page.title, terms, prose: join(false), code: join(true) };
+    return {
+      ...section, url, heading,
+      chapter: page.title,
+      number: heading.match(NUMBERED)?.[1],
+      // Only its chapter tells one "Exercises" from another.
+      names: [...names, `${names[0]} ${section.title && page.title.replace(NUMBERED, "")}`].map(terms).filter((name) => name.length),
+      name: names.join(" "),
+      anchor: section.id.split("-").slice(2).join(" "),
+      prose: join(false),
+      code: [join(true), ...own.map(({ error }) => error ?? "")].join(" "),
+      weight: /-(summary|exercises)$|glossary|changes/.test(url) ? 0.5 : 1,
+    };
   }));
-  const byUrl = new Map(sections.map((section) => [section.url, section]));
+}
+
+// Makes the function that gives, for a word of a query, its weight, the words of the
+// book that it may stand for, and how much each section is about it, from 0 to 2.
+async function reader(sections) {
   const index = new MiniSearch({
-    idField: "url",
-    fields: ["heading", "terms", "chapter", "prose", "code"],
-    tokenize: (text) => [...words(text).filter(telling), ...(text.match(NAME) ?? []).map(fold)],
-    processTerm: (term) => term,
+    idField: "url", fields: ["name", "anchor", "chapter", "prose", "code"], tokenize: terms, processTerm: (term) => term,
   });
   await index.addAllAsync(sections, { chunkSize: 40 });
-  const options = {
-    boost: { heading: 4, terms: 4, chapter: 1, code: 0.4 },
-    boostTerm: (term) => (term.includes("_") ? 4 : 1),
-    prefix: (term, i, all) => all.length < 6 && term.length > 3,
-    boostDocument: (url) => (/-(summary|exercises)$|glossary|teachers/.test(url) ? 0.4 : 1),
-  };
+  const search = (term, options) => index.search(term, { tokenize: (one) => [one], ...options });
+  const near = (term, options) => new Set(search(term, options).flatMap((hit) => hit.terms));
 
-  // An indexed error is recognised by its pairs of words, whatever names it holds.
-  const errors = (asked) => leads.filter(({ error, to }) => error && byUrl.has(to))
-    .map((lead) => [share(pairs(words(lead.error)), new Set(asked)), lead])
-    .filter(([part]) => part > 0.7).sort(([a], [b]) => b - a)
-    .map(([, { error, text, to }]) => ({ ...byUrl.get(to), text: `${error} — ${text}`, found: words(error) }));
+  const holders = remembered((term) => {
+    const inText = search(term, { fields: ["prose", "code"], boost: { code: 0.4 } });
+    const often = new Map(inText.map(({ id, score }) => [id, score / inText[0].score]));
+    return new Map(search(term).map(({ id, match }) => {
+      const place = Math.max(...match[term].map((field) => ({ name: 1, anchor: 0.6, chapter: 0.4 })[field] ?? 0));
+      return [id, place + (often.get(id) ?? 0)];
+    }));
+  });
+  const rarity = (term, count = holders(term).size) => Math.log(1 + sections.length / (count || 1)) * (SUBJECT.has(term) ? 0.4 : 1);
+
+  const read = remembered((word) => {
+    const isKnown = holders(word).size > 0;
+    const forms = new Map(isKnown ? [[word, 1]] : []);
+    const add = (found, trust) => found.forEach((term) => forms.set(term, Math.max(trust, forms.get(term) ?? 0)));
+    if (word.length > 3) add(near(word.replace(ENDING, ""), { prefix: true }), isKnown ? 0.6 : 0.8);
+    if (word.length > (isKnown ? 2 : 1) && word.length < 40 && !/\d/.test(word)) {
+      // A typo can make another word of the book, so a known word has neighbours too.
+      const swaps = [...word].map((letter, i) => word.slice(0, i) + (word[i + 1] ?? "") + letter + word.slice(i + 2));
+      const typos = [...near(word, { fuzzy: 1 }), ...swaps.filter((swap) => holders(swap).size)];
+      add(typos, isKnown ? (holders(word).size < 4 ? 0.6 : 0.25) : 0.9);
+      if (!forms.size && word.length > 5) add(near(word, { fuzzy: 2 }), 0.7);
+    }
+    const about = new Map();
+    for (const [term, trust] of forms) {
+      for (const [url, much] of holders(term)) about.set(url, Math.max(trust * much, about.get(url) ?? 0));
+    }
+    const likeliest = [...forms.keys()].reduce((a, b) => (holders(b).size > holders(a).size ? b : a), word);
+    return { forms, about, weight: forms.size ? rarity(isKnown ? word : likeliest) : 0 };
+  });
+  return { read, rarity };
+}
+
+// The passage of a section that holds most of the query, prose before code.
+function bestPassage(passages, found, phrase) {
+  const worth = ({ isCode, own, ownPairs }) => share(found, own) + share(phrase, ownPairs) - (isCode ? 0.1 : 0);
+  return passages.reduce((best, one) => (worth(one) > best.worth ? { ...one, worth: worth(one) } : best), { worth: 0, text: passages[0]?.text ?? "" });
+}
+
+// Makes the function from a query to { hits, caveat }. The caveat is "unindexed" for
+// an error that the book has no cure for, and "partial" if the first hit lacks words.
+export async function finder(pages) {
+  const leads = Object.values(pages).flatMap((page) => page.leads);
+  const sections = listSections(pages, leads);
+  const byUrl = new Map(sections.map((section) => [section.url, section]));
+  const { read, rarity } = await reader(sections);
+  const errors = leads.filter(({ error, to }) => error && byUrl.has(to)).map((lead) => ({ ...lead, is: recogniser(lead.error) }));
+  const passages = remembered((section) => section.passages.map(([rank, isCode, text]) => (
+    { rank, isCode, text, own: new Set(terms(text)), ownPairs: new Set(pairs(words(text))) })));
+  const spellings = remembered((section) => section.passages.map(([, , text]) => spelt(text)));
+
+  const cures = (message) => errors.filter(({ is }) => is(message))
+    .map(({ error, text, to }) => ({ ...byUrl.get(to), text: `${error} — ${text}`, found: words(error), cures: error }));
+
+  // The outputs that show this very error.
+  function quotations(error) {
+    const start = spelt(words(error).slice(0, 24).join(" "));
+    if (words(error).length < 3) return [];
+    return sections.flatMap((section) => {
+      const [rank, , text] = section.passages[spellings(section).findIndex((one) => one.includes(start))] ?? [];
+      return text ? [{ ...section, rank, text, found: words(error) }] : [];
+    });
+  }
+
+  // "9.4", "chapter 9", "fig. 3.1": what bears that number, the kind asked for first.
+  function numbered(query) {
+    const [, kind = "", number] = query.trim().toUpperCase().match(NUMBER) ?? [];
+    if (!number) return [];
+    const isKind = (label) => label.toUpperCase().startsWith(kind.slice(0, 3));
+    const parts = sections.filter((one) => one.number === number && ["section", "chapter", "appendix", "annexe"].some(isKind));
+    const items = leads.filter(({ label }) => label?.endsWith(` ${number}`) && isKind(label));
+    return [
+      ...parts.map((section) => ({ ...section, text: section.passages[0]?.[2] ?? "", found: [] })),
+      ...items.map(({ label, text, to }) => ({ url: to, heading: label, title: label, chapter: pages[to.split("#")[0]].title, text, found: [] })),
+    ];
+  }
+
+  function ranked(query) {
+    const all = [...new Set(terms(query))].slice(-40).map(read);
+    const asked = all.filter(({ weight }) => weight);
+    const total = sum(asked, ({ weight }) => weight);
+    const phrase = pairs(words(query));
+    // How nearly the query is this name, from 0 to 1: each must hold the other's rare words.
+    const fit = (name) => {
+      const trust = ({ forms }, term) => forms.get(term) ?? 0;
+      const ofName = sum(name, (term) => rarity(term) * Math.max(...asked.map((word) => trust(word, term)))) / sum(name, rarity);
+      return ofName && ofName * sum(asked, (word) => word.weight * Math.max(...name.map((term) => trust(word, term)))) / total;
+    };
+    const scored = sections.filter(({ url }) => asked.some(({ about }) => about.has(url))).map((section) => {
+      const much = ({ about }) => about.get(section.url) ?? 0;
+      const held = sum(asked, (word) => word.weight * Math.min(1, 2 * much(word))) / total;
+      const named = Math.max(0, ...section.names.map(fit));
+      const score = sum(asked, (word) => word.weight * much(word)) * held * (section.weight + 3 * named ** 2);
+      return { section, named, score, lacks: all.filter((word) => !much(word)).length };
+    });
+    const best = (a, b) => b.score - a.score;
+    return scored.sort(best).slice(0, 30).map(({ section, named, score, lacks }) => {
+      const holds = (term) => section.names.flat().includes(term) || passages(section).some(({ own }) => own.has(term));
+      const found = asked.flatMap(({ forms }) => [...forms].sort((a, b) => b[1] - a[1]).find(([term]) => holds(term))?.[0] ?? []);
+      const { rank, text, worth } = bestPassage(passages(section), found, phrase);
+      const quoted = phrase.length > 2 && worth > 1.85 ? 3 : 1; // the query is a sentence of this passage
+      // A section that is asked for by its name opens on its heading.
+      return { ...section, rank: named > 0.6 ? undefined : rank, text, found, lacks, score: score * (1 + worth / 2) * quoted };
+    }).sort(best);
+  }
 
   return (query) => {
-    const asked = pairs(words(query));
-    // A traceback ends on its message.
-    const short = [...new Set(query.match(/[\p{L}\p{M}\p{N}_]+/gu)?.slice(-80))].join(" ");
-    let hits = index.search(short, options);
-    if (!hits.length) hits = index.search(short, { ...options, fuzzy: 0.25 });
-    const ranked = hits.slice(0, 30).map(({ id, score, terms }) => {
-      const section = byUrl.get(id);
-      const [worth, passage] = bestPassage(section, terms, asked);
-      const [rank, , text] = passage ?? section.passages[0] ?? [];
-      const quoted = asked.length > 2 && worth > 1.85 ? 4 : 1; // the query is a sentence of this passage
-      return { ...section, rank: passage && rank, text: text ?? "", found: terms, score: score * (1 + worth) ** 2 * quoted };
-    }).sort((a, b) => b.score - a.score);
-    const all = [...errors(asked), ...ranked];
-    return all.filter(({ url }, i) => all.findIndex((other) => other.url === url) === i).slice(0, 12);
+    const error = lastError(query);
+    const cured = cures(spelt(error ?? query));
+    if (error) return cured.length ? { hits: cured } : { hits: quotations(error), caveat: "unindexed" };
+    const exact = [...cured, ...numbered(query)];
+    const all = exact.length ? exact : ranked(query);
+    return { hits: all.slice(0, 12), caveat: all[0]?.lacks ? "partial" : undefined };
   };
 }

@@ -1,5 +1,7 @@
 // The search dialog. book.js loads it, with the index, on first use.
-import { excerpt, finder } from "./ranking.js";
+import { lastError } from "./messages.js";
+import { finder } from "./ranking.js";
+import { excerpt } from "./words.js";
 
 const tr = (fr, en) => (document.documentElement.lang === "fr" ? fr : en);
 const edition = new URL("..", import.meta.url);
@@ -27,22 +29,33 @@ const element = (name, ...children) => {
 };
 
 function item(hit) {
-  const pieces = excerpt(hit.text, hit.found).map(([text, isMatch]) => (isMatch ? element("mark", text) : text));
-  const link = element("a", element("strong", hit.heading), element("small", hit.title && hit.chapter), element("span", ...pieces));
+  const marked = (whole, length) => excerpt(whole, hit.found, length).map(([text, isMatch]) => (isMatch ? element("mark", text) : text));
+  const link = element("a", element("strong", ...marked(hit.heading)), element("small", hit.title && hit.chapter),
+    element("span", ...marked(hit.text, hit.cures && Infinity)));
   const url = new URL(hit.url, edition);
   if (hit.rank !== undefined) url.searchParams.set("passage", hit.rank);
   link.href = url;
   return element("li", link);
 }
 
+function summary({ hits, caveat }) {
+  if (caveat === "unindexed") {
+    return tr("L’index des erreurs n’a pas d’entrée pour ce message. ", "The index of errors has no entry for this message. ") + (hits.length
+      ? tr("Le livre le montre ici :", "The book shows it here:")
+      : tr("Cherchez plutôt ce que vous tentiez de faire, en deux ou trois mots.", "Search instead for what you were trying to do, in two or three words."));
+  }
+  if (!hits.length) return tr("Aucun résultat. Essayez un autre mot.", "No result. Try another word.");
+  if (caveat === "partial") return tr("Résultats approchés : le premier ne contient pas tous ces mots.", "Nearest results: the first does not hold all these words.");
+  const s = hits.length > 1 ? "s" : "";
+  return tr(`${hits.length} résultat${s}`, `${hits.length} result${s}`);
+}
+
 async function show() {
   if (!list.children.length) status.textContent = tr("Chargement de l’index…", "Loading the index…");
   try {
-    const hits = (await load())(input.value);
-    list.replaceChildren(...hits.map(item));
-    const none = input.value.trim() && tr("Aucun résultat. Essayez un autre mot.", "No result. Try another word.");
-    const s = hits.length > 1 ? "s" : "";
-    status.textContent = hits.length ? tr(`${hits.length} résultat${s}`, `${hits.length} result${s}`) : none;
+    const answer = (await load())(input.value);
+    list.replaceChildren(...answer.hits.map(item));
+    status.textContent = input.value.trim() && summary(answer);
   } catch {
     loading = undefined;
     status.textContent = tr(
@@ -53,6 +66,15 @@ async function show() {
 }
 
 input.addEventListener("input", show);
+// The box has one line: of a pasted traceback, it keeps the error.
+input.addEventListener("paste", (event) => {
+  const error = lastError(event.clipboardData.getData("text"));
+  if (!error) return;
+  event.preventDefault();
+  input.value = error;
+  input.setSelectionRange(0, 0);
+  show();
+});
 dialog.querySelector("form").addEventListener("submit", (event) => {
   event.preventDefault();
   show().then(() => list.querySelector("a")?.click());
