@@ -86,7 +86,9 @@ def _passages(section: Tag) -> Iterator[tuple[int, bool, str]]:
         if is_inner or is_chrome or is_cure or not is_own:
             continue
         is_bibtex = "bibtex" in tag.get_attribute_list("class")
-        if words := text(tag):
+        words = text(tag)
+        # A list of links only names other sections, which are hits themselves.
+        if sum(len(text(link)) for link in tag("a")) < 0.8 * len(words):
             yield rank, tag.name == "pre", "BibTeX " * is_bibtex + words
 
 

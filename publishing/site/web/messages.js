@@ -9,7 +9,7 @@ export function lastError(pasted) {
   const text = pasted.replace(/\x1b\[[\d;]*m/g, "").replace(/\s+/g, " ");
   const last = text.slice(Math.max(0, text.lastIndexOf(HEADER)));
   const named = (pattern) => [...last.matchAll(pattern)].at(-1)?.index;
-  const start = named(/\b(?:[A-Z]\w*)?(?:Error|Exception):/g) ?? named(/\b[A-Z]\w*Warning:/g);
+  const start = named(/\b(?:_?[A-Z]\w*)?(?:Error|Exception):/g) ?? named(/\b[A-Z]\w*Warning:/g);
   if (start === undefined && !last.startsWith(HEADER)) return undefined;
   return last.slice(start).replace(/-{20} For simplicity, JAX.*/, "").trim();
 }

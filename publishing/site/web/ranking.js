@@ -29,6 +29,7 @@ function listSections(pages, leads) {
       number: heading.match(NUMBERED)?.[1],
       // Only its chapter tells one "Exercises" from another.
       names: [...names, `${names[0]} ${section.title && page.title.replace(NUMBERED, "")}`].map(terms).filter((name) => name.length),
+      topics: names[0].split(/[,:]| and | et /).map(terms).filter((topic) => topic.length),
       name: names.join(" "),
       anchor: section.id.split("-").slice(2).join(" "),
       prose: join(false),
@@ -67,7 +68,7 @@ async function reader(sections) {
       // A typo can make another word of the book, so a known word has neighbours too.
       const swaps = [...word].map((letter, i) => word.slice(0, i) + (word[i + 1] ?? "") + letter + word.slice(i + 2));
       const typos = [...near(word, { fuzzy: 1 }), ...swaps.filter((swap) => holders(swap).size)];
-      add(typos, isKnown ? (holders(word).size < 4 ? 0.6 : 0.25) : 0.9);
+      add(typos, isKnown ? (holders(word).size < 4 ? 0.7 : 0.25) : 0.9);
       if (!forms.size && word.length > 5) add(near(word, { fuzzy: 2 }), 0.7);
     }
     const about = new Map();
@@ -138,16 +139,19 @@ export async function finder(pages) {
     const scored = sections.filter(({ url }) => asked.some(({ about }) => about.has(url))).map((section) => {
       const much = ({ about }) => about.get(section.url) ?? 0;
       const held = sum(asked, (word) => word.weight * Math.min(1, 2 * much(word))) / total;
-      const named = Math.max(0, ...section.names.map(fit));
+      const named = Math.max(0, ...section.names.map(fit), ...section.topics.map((topic) => 0.8 * fit(topic)));
       const score = sum(asked, (word) => word.weight * much(word)) * held * (section.weight + 3 * named ** 2);
       return { section, named, score, lacks: all.filter((word) => !much(word)).length };
     });
     const best = (a, b) => b.score - a.score;
+    // The package's reference repeats the chapters' titles: one hit from it is enough.
+    const repeats = scored.sort(best).filter(({ section }) => section.id.startsWith("sec-api-")).slice(1);
+    for (const hit of repeats) if (hit.named < 0.85) hit.score /= 3;
     return scored.sort(best).slice(0, 30).map(({ section, named, score, lacks }) => {
       const holds = (term) => section.names.flat().includes(term) || passages(section).some(({ own }) => own.has(term));
       const found = asked.flatMap(({ forms }) => [...forms].sort((a, b) => b[1] - a[1]).find(([term]) => holds(term))?.[0] ?? []);
       const { rank, text, worth } = bestPassage(passages(section), found, phrase);
-      const quoted = phrase.length > 2 && worth > 1.85 ? 3 : 1; // the query is a sentence of this passage
+      const quoted = phrase.length > 2 && (worth > 1.85 || named > 0.95) ? 3 : 1; // the query is written here
       // A section that is asked for by its name opens on its heading.
       return { ...section, rank: named > 0.6 ? undefined : rank, text, found, lacks, score: score * (1 + worth / 2) * quoted };
     }).sort(best);
