@@ -4,8 +4,12 @@ import { lastError, recogniser, spelt } from "./messages.js";
 import MiniSearch from "./minisearch.js";
 import { terms, words } from "./words.js";
 
-// The whole book is about these, so they say little of which section is wanted.
-const SUBJECT = new Set(terms("gradient derivative differentiate rule vjp jvp dérivée dériver règle"));
+// The subject of the whole book, and the words that make a question of it, say little
+// of which section is wanted, however rare they are.
+const VAGUE = new Set(terms(`gradient derivative differentiate rule dérivée dériver règle
+  about after become before between difference during example explain get idea inside into make mean need
+  should there through use using versus vs want work
+  après avant devient entre exemple expliquer faire faut idée pendant peut quand quoi sert travers utiliser vaut veut`));
 const ENDING = /(?<=....)(?:ation|ing|ion|ed|ee|er|e)$/;
 const NUMBER = /^(?:(\p{L}+)\.?\s+|§\s*)?([a-z]\.\d+|\d+(?:\.\d+)?|(?<=\s)[a-z])$/iu;
 const NUMBERED = /^(?:(?:Appendix|Annexe) )?([A-Z](?= —)|[A-Z]\.[\d.]+|\d+(?:\.\d+)*) (?:— )?/;
@@ -22,16 +26,16 @@ function listSections(pages, leads) {
     const own = leads.filter(({ to }) => to === url);
     // A section is named by its heading, by the glossary and, in English, by its anchor.
     const names = [heading.replace(NUMBERED, ""), ...own.flatMap(({ term }) => term?.split(/[(),]/) ?? [])];
+    const anchor = section.id.split("-").slice(2).join(" ");
     const join = (code) => section.passages.filter(([, isCode]) => isCode === code).map((one) => one[2]).join(" ");
     return {
-      ...section, url, heading,
+      ...section, url, heading, anchor,
       chapter: page.title,
       number: heading.match(NUMBERED)?.[1],
       // Only its chapter tells one "Exercises" from another.
       names: [...names, `${names[0]} ${section.title && page.title.replace(NUMBERED, "")}`].map(terms).filter((name) => name.length),
-      topics: names[0].split(/[,:]| and | et /).map(terms).filter((topic) => topic.length),
+      topics: [...names[0].split(/[,:]| and | et /), section.id.startsWith("sec-rules-") ? anchor : ""].map(terms).filter((topic) => topic.length),
       name: names.join(" "),
-      anchor: section.id.split("-").slice(2).join(" "),
       prose: join(false),
       code: [join(true), ...own.map(({ error }) => error ?? "")].join(" "),
       weight: /-(summary|exercises)$|glossary|changes/.test(url) ? 0.5 : 1,
@@ -57,7 +61,7 @@ async function reader(sections) {
       return [id, place + (often.get(id) ?? 0)];
     }));
   });
-  const rarity = (term, count = holders(term).size) => Math.log(1 + sections.length / (count || 1)) * (SUBJECT.has(term) ? 0.4 : 1);
+  const rarity = (term, count = holders(term).size) => Math.log(1 + sections.length / (count || 1)) * (VAGUE.has(term) ? 0.3 : 1);
 
   const read = remembered((word) => {
     const isKnown = holders(word).size > 0;
