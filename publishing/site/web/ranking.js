@@ -80,7 +80,7 @@ async function reader(sections) {
       for (const [url, much] of holders(term)) about.set(url, Math.max(trust * much, about.get(url) ?? 0));
     }
     const likeliest = [...forms.keys()].reduce((a, b) => (holders(b).size > holders(a).size ? b : a), word);
-    return { forms, about, weight: forms.size ? rarity(isKnown ? word : likeliest) : 0 };
+    return { forms, about, isVague: VAGUE.has(word), weight: forms.size ? rarity(isKnown ? word : likeliest) : 0 };
   });
   return { read, rarity };
 }
@@ -145,7 +145,7 @@ export async function finder(pages) {
       const held = sum(asked, (word) => word.weight * Math.min(1, 2 * much(word))) / total;
       const named = Math.max(0, ...section.names.map(fit), ...section.topics.map((topic) => 0.8 * fit(topic)));
       const score = sum(asked, (word) => word.weight * much(word)) * held * (section.weight + 3 * named ** 2);
-      return { section, named, score, lacks: all.filter((word) => !much(word)).length };
+      return { section, named, score, lacks: all.filter((word) => !word.isVague && !much(word)).length };
     });
     const best = (a, b) => b.score - a.score;
     // The package's reference repeats the chapters' titles: one hit from it is enough.
