@@ -6,7 +6,7 @@ The digest covers all that a wheel holds, so one version names one wheel.
 import hashlib
 from pathlib import Path
 
-EDITION = "0.2.2"
+EDITION = "0.3.0"
 SHIPPED = "*.py", "*.csv", "*.txt", "*.cpp", "*.h"
 
 
