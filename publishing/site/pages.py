@@ -8,6 +8,7 @@ from publishing.project import other, site_url
 from publishing.site import (
     accessibility,
     citation,
+    copies,
     formulas,
     navigation,
     search,
@@ -53,18 +54,13 @@ def _name_chapters(page: Page) -> None:
             link.string = found[1]
 
 
-def _share_copies(page: Page) -> None:
-    """Have the copies refer to code already on the page; see web/book.js."""
-    seen: list[str] = []
-    for listing in page.html.select("[data-standalone]"):
-        seen += listing.select("code")[0].text.split("\n\n\n")
-        pieces = str(listing["data-standalone"]).split("\n\n\n")
-        for i, piece in enumerate(pieces):
-            if piece in seen:
-                pieces[i] = f"@{seen.index(piece)}"
-            else:
-                seen.append(piece)
-        listing["data-standalone"] = "\n\n\n".join(pieces)
+def _stay_put_in_safari(page: Page) -> None:
+    """There, Quarto scrolls to the top whenever it sets the theme."""
+    for script in page.html.select("script"):
+        if "quartoToggleColorScheme =" in script.text:
+            script.string = re.sub(
+                r"window\.scrollTo\(0, [01]\);", "", script.text
+            )
 
 
 def _link_editions(page: Page) -> None:
@@ -118,8 +114,9 @@ def finish(page: Page, has_notebook: bool) -> None:
     _capitalise_title(page)
     _name_chapters(page)
     _drop_line_anchors(page)
-    _share_copies(page)
+    copies.add(page)
     formulas.typeset(page.root, page.html, page.source)
+    _stay_put_in_safari(page)
     _link_editions(page)
     _add_tags(page)
     _add_assets(page)

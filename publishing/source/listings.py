@@ -28,7 +28,7 @@ def _regions(source: str) -> dict[str, range]:
     }
 
 
-def _import_lines(imports: Iterable[tuple[Statement, str]]) -> str:
+def import_lines(imports: Iterable[tuple[Statement, str]]) -> str:
     """Write the imports of these names alone, each with its statement."""
     merged: dict[str, set[str]] = defaultdict(set)
     for statement, name in imports:
@@ -52,11 +52,11 @@ def _import_lines(imports: Iterable[tuple[Statement, str]]) -> str:
     return "\n".join(filter(None, groups)).rstrip()
 
 
-def _joined(*parts: str) -> str:
+def joined(*parts: str) -> str:
     return "\n\n\n".join(filter(None, parts))
 
 
-class _Script:
+class Script:
     """Gathers statements with all that they need, from module to module."""
 
     def __init__(self, code: Path) -> None:
@@ -185,8 +185,8 @@ class Listing:
             for name in statement.defines & used
         ]
         regions = ("\n".join(rows[s.start : s.stop]) for s in self._spans())
-        return _joined(
-            _import_lines(needed),
+        return joined(
+            import_lines(needed),
             *(_MARKER.sub("", region).strip("\n") for region in regions),
             *(statement.text for statement in more),
         )
@@ -216,16 +216,16 @@ class Listing:
         if not self.is_python:
             return NOTE.sub("", self.shown())
         imports, helpers, own = self.pieces()
-        return NOTE.sub("", _joined(imports, *helpers, *own))
+        return NOTE.sub("", joined(imports, *helpers, *own))
 
     def pieces(self) -> tuple[str, list[str], list[str]]:
         """A copy's imports, what it takes from other files, and the rest."""
-        script = _Script(self.root / "code")
+        script = Script(self.root / "code")
         for statement in self._statements():
             script.take(self.path, statement)
         parts = script.parts()
         return (
-            _import_lines(script.imports),
+            import_lines(script.imports),
             [text for path, text in parts if path != self.path],
             [text for path, text in parts if path == self.path],
         )

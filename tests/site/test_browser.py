@@ -95,7 +95,10 @@ def test_the_copy_button_takes_the_imports_and_helpers(root, visit):
 
     rule = Listing(root, "examples/neuron/torch_teaching.py#numpy")
     assert copy("class NumpyNeuron") == rule.standalone()
-    assert copy("b.grad = None").startswith("def f(x, a, b):")
+    cell = copy("b.grad = None")
+    assert cell.startswith("import torch\n\n\ntorch.set_default_dtype(")
+    assert "x = torch.tensor([2.0, 3.0])" in cell
+    assert not re.search("numpy|raises", cell)
 
 
 def test_each_template_is_copied_whole_with_its_marks(root, visit):
@@ -162,8 +165,7 @@ def test_a_phone_lists_sections_and_shows_what_scrolls(visit):
     page.locator(".sections summary").tap()
     page.locator(".sections a").nth(2).tap()
     expect(page.locator("#sec-start-solve h2")).to_be_in_viewport()
-    sign = "box => getComputedStyle(box, '::before').content"
-    assert len(page.locator(".code-copy-button i").first.evaluate(sign)) > 2
+    expect(page.locator(".code-copy-button i").first).to_be_visible()
     wide = page.locator(".more-right").first
     expect(wide).to_have_attribute("tabindex", "0")
     wide.evaluate("box => box.scrollBy(9999, 0)")

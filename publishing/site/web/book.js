@@ -12,17 +12,17 @@
 (() => {
   const link = document.getElementById("lang-switch");
   const page = link.href;
-  const visible = (element) => {
-    const { top, bottom } = element.getBoundingClientRect();
-    return bottom > 0 && top < innerHeight;
-  };
+  const top = (element) => element.getBoundingClientRect().top;
   const section = () => {
+    // The address counts while its target starts in sight: not its last lines.
+    const isAtEnd = scrollY + innerHeight > document.documentElement.scrollHeight - 2;
+    const starts = (one) => top(one) > 0 && top(one) < innerHeight / (isAtEnd ? 1 : 2);
     const target = document.getElementById(location.hash.slice(1));
-    if (target && visible(target)) return location.hash;
-    const passed = [...document.querySelectorAll("main section[id]")].filter(
-      (one) => one.getBoundingClientRect().top < innerHeight / 3,
-    );
-    return scrollY > 0 && passed.length ? `#${passed.at(-1).id}` : "";
+    if (target && starts(target)) return location.hash;
+    const sections = [...document.querySelectorAll("main section[id]")].filter((one) => one.offsetHeight);
+    const found = sections.find((one) => top(one) > 0 && top(one) < innerHeight / 2)
+      ?? sections.findLast((one) => top(one) <= 0);
+    return scrollY > 0 && found ? `#${found.id}` : "";
   };
   const update = () => { link.href = page + section(); };
   for (const type of ["pointerdown", "focus", "click"]) link.addEventListener(type, update);
@@ -57,6 +57,7 @@
   const mark = () => {
     const scrolls = [...boxes].map((box) => box.scrollWidth > box.clientWidth && getComputedStyle(box).overflowX !== "visible");
     boxes.forEach((box, i) => {
+      if (scrolls[i] && box.matches(".table-scroll")) box.classList.add("folded");
       if (scrolls[i]) box.tabIndex = 0;
       else box.removeAttribute("tabindex");
     });
@@ -131,27 +132,26 @@ addEventListener("load", () => {
   for (const link of document.querySelectorAll(".anchorjs-link")) link.setAttribute("aria-label", label);
 });
 
-// Copying a listing also takes the imports and helpers that it needs.
+// Copying Python also takes what it needs to run: see publishing/site/copies.py.
 (() => {
   let code;
-  const hint = document.documentElement.lang === "fr"
-    ? "Copier, avec les imports et les fonctions nécessaires"
-    : "Copy, with the imports and helpers that it needs";
-  const seen = []; // "@3" stands for the page's fourth piece of code
-  for (const listing of document.querySelectorAll("[data-standalone]")) {
-    seen.push(...listing.querySelector("code").textContent.split("\n\n\n"));
-    const whole = listing.dataset.standalone.split("\n\n\n").map((piece) => {
-      if (/^@\d+$/.test(piece)) return seen[piece.slice(1)];
-      seen.push(piece);
+  const lines = []; // [3, 2] stands for the page's fourth and fifth lines of code
+  for (const box of document.querySelectorAll("[data-copy]")) {
+    lines.push(...box.querySelector("code").textContent.split("\n"));
+    const whole = JSON.parse(box.dataset.copy).flatMap((piece) => {
+      if (Array.isArray(piece)) return lines.slice(piece[0], piece[0] + piece[1]);
+      lines.push(piece);
       return piece;
-    }).join("\n\n\n");
-    const button = listing.closest(".code-copy-outer-scaffold").querySelector(".code-copy-button");
-    button.title = hint;
-    button.addEventListener("click", () => {
+    }).join("\n");
+    box.querySelector(".code-copy-button").addEventListener("click", () => {
       code = whole;
       setTimeout(() => { code = undefined; });
     }, { capture: true });
   }
+  // Quarto drops the focus once it has copied: give it back to the keyboard.
+  addEventListener("click", ({ target, detail }) => {
+    if (!detail) target.closest(".code-copy-button")?.focus();
+  });
   document.addEventListener("copy", (event) => {
     if (code === undefined) return;
     event.clipboardData.setData("text/plain", `${code}\n`);
