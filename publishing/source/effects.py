@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from publishing.source.names import Statement
 
 DEFINITIONS = ast.FunctionDef, ast.ClassDef
-_SCOPES = *DEFINITIONS, ast.Lambda, ast.GeneratorExp
-_SCOPES += ast.ListComp, ast.SetComp, ast.DictComp  # type: ignore[assignment]
+_COMPREHENSIONS = ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp
+_SCOPES = *DEFINITIONS, *_COMPREHENSIONS, ast.Lambda
 _SETTING = re.compile(
     r"""jax\.config\.update\(["']\w+|torch\.set_default_\w+"""
     r"|(?:torch|j?np)\.set_printoptions"

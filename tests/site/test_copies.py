@@ -17,28 +17,30 @@ from publishing.source.slicing import frameworks
 
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
 SAMPLE = ["index.html", "chapters/graph.html", "chapters/api.html"]
-PRESS_ALL = """async () => {
-  for (const fold of document.querySelectorAll("details")) fold.open = true;
-  const found = [];
-  for (const button of document.querySelectorAll(".code-copy-button")) {
-    const box = button.parentElement;
-    const pane = box.closest(".tab-pane");
-    const tab = document.querySelector(`[aria-controls="${pane?.id}"]`);
-    const code = box.querySelector("code").cloneNode(true);
-    for (const mark of code.querySelectorAll("a")) mark.remove();
-    const outputs = box.querySelector(".cell-code")
-      && box.closest(".cell").querySelectorAll(".cell-output-stdout");
-    await navigator.clipboard.writeText("");
-    button.click();
-    found.push({
-      copy: await navigator.clipboard.readText(),
-      shown: code.textContent,
-      is_python: code.matches(".python"),
-      tab: tab?.textContent ?? "",
-      output: outputs && [...outputs].map((one) => one.textContent).join(" "),
-    });
-  }
-  return found;
+# A hidden page is not laid out again at each press.
+HIDE = """() => {
+  document.getElementById("quarto-content").style.display = "none";
+  return document.querySelectorAll(".code-copy-button").length;
+}"""
+# One call a button: a browser lets a script copy only just after a gesture.
+PRESS = """async (k) => {
+  const button = document.querySelectorAll(".code-copy-button")[k];
+  const box = button.parentElement;
+  const pane = box.closest(".tab-pane");
+  const tab = document.querySelector(`[aria-controls="${pane?.id}"]`);
+  const code = box.querySelector("code").cloneNode(true);
+  for (const mark of code.querySelectorAll("a")) mark.remove();
+  const outputs = box.querySelector(".cell-code")
+    && box.closest(".cell").querySelectorAll(".cell-output-stdout");
+  await navigator.clipboard.writeText("");
+  button.click();
+  return {
+    copy: await navigator.clipboard.readText(),
+    shown: code.textContent,
+    is_python: code.matches(".python"),
+    tab: tab?.textContent ?? "",
+    output: outputs && [...outputs].map((one) => one.textContent).join(" "),
+  };
 }"""
 NUMBER = re.compile(r"(-?\d+\.?\d*(?:e[-+]?\d+)?)")
 
@@ -72,7 +74,8 @@ def pressed(visit, base, addresses):
     for language in LANGUAGES:
         for address in addresses:
             page.goto(f"{base}{language}/{address}")
-            for block in page.evaluate(PRESS_ALL):
+            for k in range(page.evaluate(HIDE)):
+                block = page.evaluate(PRESS, k)
                 yield block | {"page": f"{language}/{address}"}
 
 

@@ -1,12 +1,10 @@
 """What the frameworks' checkers and `check_rule` say of each wrong rule."""
 
+import sys
 import textwrap
 from collections.abc import Callable
+from functools import partial
 from typing import Any
-
-import torch
-from jax.test_util import check_grads
-from torch.autograd import gradcheck
 
 from adbook.check import check_rule
 from adbook.check.text.causes import Cause
@@ -14,10 +12,16 @@ from adbook.display import tr
 
 
 def _ask_framework(f: Callable, args: tuple) -> tuple[str, str]:
-    in_torch = isinstance(args[0], torch.Tensor)
-    checker = "gradcheck" if in_torch else "check_grads"
+    # The reader may have only the framework that the arguments come from.
+    torch = sys.modules.get("torch")
+    if torch and isinstance(args[0], torch.Tensor):
+        checker, check = "gradcheck", torch.autograd.gradcheck
+    else:
+        from jax.test_util import check_grads
+
+        checker, check = "check_grads", partial(check_grads, order=1)
     try:
-        gradcheck(f, args) if in_torch else check_grads(f, args, order=1)
+        check(f, args)
     except Exception as error:
         return checker, type(error).__name__
     return checker, "pass"
