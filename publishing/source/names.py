@@ -41,7 +41,9 @@ class Statement:
 
 def _globals(table: symtable.SymbolTable, deep: bool) -> Iterator[str]:
     for symbol in table.get_symbols():
-        if symbol.is_referenced() and symbol.is_global():
+        # `global n` then `n += 1` does not count as a reference.
+        is_updated = symbol.is_declared_global() and symbol.is_assigned()
+        if is_updated or (symbol.is_referenced() and symbol.is_global()):
             yield symbol.get_name()
     for child in table.get_children():
         if deep or not isinstance(child, symtable.Function):

@@ -16,6 +16,12 @@ from adbook.language import LANGUAGES
 from publishing.source.slicing import frameworks
 
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
+READER = {
+    "BOOK_LANG": "en",
+    "JAX_ENABLE_X64": "0",  # the other tests turn it on
+    "JAX_PLATFORMS": "cpu",
+    "OMP_NUM_THREADS": "1",
+}
 SAMPLE = ["index.html", "chapters/graph.html", "chapters/api.html"]
 # A hidden page is not laid out again at each press.
 HIDE = """() => {
@@ -62,7 +68,7 @@ def run(programs, allowed, folder):
         [sys.executable, Path(__file__).with_name("run_copies.py"), *allowed],
         input=json.dumps(programs).encode(),
         cwd=folder,
-        env=os.environ | {"JAX_PLATFORMS": "cpu", "OMP_NUM_THREADS": "1"},
+        env=os.environ | READER,
         stdout=subprocess.PIPE,
         check=True,
     )
