@@ -24,11 +24,6 @@ from publishing.source import exercises, manuscript, templates
 from publishing.source.listings import NOTE, Listing
 from publishing.source.manuscript import HEADING, VALUE, Block, one_language
 
-# Code, formulas and the rule under a table's header.
-_UNTOUCHED = re.compile(
-    r"(`[^`]+`|\$\$.+?\$\$|\$[^$]+\$|^\|[ :|-]+$)", re.S | re.M
-)
-
 
 def _installing(page: Page) -> str:
     number = version(page.root)
@@ -115,7 +110,7 @@ def _prose(page: Page, text: str) -> str:
     text = re.sub(r"\$\$ *\{#(eq-[\w-]+)\}", lambda m: _tag(page, m[1]), text)
     text = re.sub(r" *\{(#|\.[a-z]|tbl-)[^{}]*\}", "", text)
     if page.language == "fr":
-        parts = _UNTOUCHED.split(text)
+        parts = manuscript.UNTOUCHED.split(text)
         parts[::2] = map(french_spaces, parts[::2])
         text = "".join(parts)
     return re.sub(r"^: ", "", text)

@@ -24,6 +24,10 @@ VALUE = re.compile(r"\[(\w+)\]\{\.value\}")
 REFERENCE = re.compile(r"(?<![\w`])@([a-zA-Z][\w-]*\w)")
 HEADING = re.compile(r"^(#+) +(.*?)(?: +\{(#[^{}]*)\})? *$", re.M)
 VERBATIM = re.compile(r"(`+).+?\1|\$\$.+?\$\$|\$[^$]+\$", re.S)
+# Code, formulas and the rule under a table's header.
+UNTOUCHED = re.compile(
+    r"(`[^`]+`|\$\$.+?\$\$|\$[^$]+\$|^\|[ :|-]+$)", re.S | re.M
+)
 
 
 def one_language(text: str, language: str) -> str:

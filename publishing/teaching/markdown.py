@@ -29,9 +29,6 @@ from publishing.teaching import decks, numbers
 from publishing.teaching.decks import Slide
 from publishing.teaching.excerpts import excerpt
 
-_UNTOUCHED = re.compile(
-    r"(`[^`]+`|\$\$.+?\$\$|\$[^$]+\$|^\|[ :|-]+$)", re.S | re.M
-)
 _WIDTH, _HEIGHT = 1150, 480  # the room for a figure, in a slide's pixels
 
 
@@ -96,7 +93,8 @@ class Writer:
 
     def prose(self, text: str) -> str:
         text = VALUE.sub(self._value, one_language(text, self.language))
-        parts = _UNTOUCHED.split(re.sub(r" *\{#eq-[\w-]+\}", "", text))
+        text = re.sub(r" *\{#eq-[\w-]+\}", "", text)
+        parts = manuscript.UNTOUCHED.split(text)
         parts[::2] = (REFERENCE.sub(self._reference, p) for p in parts[::2])
         if self.language == "fr":
             parts[::2] = map(french_spaces, parts[::2])
