@@ -1,5 +1,5 @@
 adbook.check_rule:
-  digest: "538dae77"
+  digest: "bd970c33"
   text: |
     Vérifie les dérivées de `f` en `args`, et en d'autres entrées semblables.
 
@@ -24,8 +24,7 @@ adbook.check_rule:
         explore: par défaut, d'autres formes, valeurs et contextes sont aussi
             essayés, sauf ceux qui pourraient faire déborder un noyau compilé.
             `False` s'en tient à `args`. `True` essaie tout, et compte comme un
-            échec un défaut dans une autre précision. Un point où `f` ne se
-            termine pas à temps est abandonné, et le rapport le nomme.
+            échec un défaut dans une autre précision.
         require: les tests qui doivent réussir, outre `"reverse"`.
         compile: indique s'il faut essayer `torch.compile`, qui est lent, ou
             nomme son backend. Exiger `"jit"` l'active. Dans JAX, `jit` est

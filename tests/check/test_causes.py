@@ -641,7 +641,7 @@ def test_a_wrong_jvp_under_nestable_is_the_rules_fault(jvp, check, cause):
 
 
 def test_every_cause_has_a_test(root):
-    files = "hidden_faults", "conditions", "kernels", "ranks", "endless"
+    files = "hidden_faults", "conditions", "kernels", "ranks"
     elsewhere = "".join(
         (root / f"tests/check/test_{name}.py").read_text("utf-8")
         for name in files

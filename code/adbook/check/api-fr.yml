@@ -1,5 +1,5 @@
 adbook.check.Report:
-  digest: "83a55162"
+  digest: "7129ae5f"
   text: |
     Ce qu'a trouvé `check_rule`. Le rapport s'affiche en tableau, et vaut vrai
     si `ok` est vrai.
@@ -16,8 +16,6 @@ adbook.check.Report:
         counterexample_kwargs: les `kwargs` qui les accompagnent.
         excluded: ceux de `unchecked` qui sont écartés à dessein : par
             `argnums`, ou en tant que nombres fixés dans un `partial`.
-        abandoned: la description des points où `f` ne s'est pas terminée à
-            temps.
 
     Members:
         status: le statut de chaque test, sous son nom.

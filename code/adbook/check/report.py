@@ -26,7 +26,6 @@ class Report:
         counterexample_kwargs: The `kwargs` that go with them.
         excluded: Those of `unchecked` left out on purpose: by `argnums`, or as
             numbers bound in a `partial`.
-        abandoned: Where `f` did not return in time, in words.
     """
 
     findings: Mapping[str, Finding]
@@ -40,7 +39,6 @@ class Report:
         default_factory=dict, compare=False
     )
     excluded: tuple[str, ...] = ()
-    abandoned: tuple[str, ...] = ()
 
     @property
     def status(self) -> dict[str, Status]:
@@ -92,5 +90,4 @@ class Report:
             self.unchecked,
             self.explored,
             self.language,
-            self.abandoned,
         )

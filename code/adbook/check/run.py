@@ -14,7 +14,6 @@ from tqdm import tqdm
 
 from adbook.check.backends.base import Backend, Modules
 from adbook.check.backends.choice import choose, with_arrays
-from adbook.check.backends.watchdog import Watchdog
 from adbook.check.checks import shapes
 from adbook.check.checks.check import Check
 from adbook.check.checks.search import Trial
@@ -40,13 +39,11 @@ PATIENCE = 3  # seconds, after which progress is shown
 @contextmanager
 def _isolated(backend: Backend, args: tuple) -> Iterator[Modules]:
     state = RandomState(backend)
-    backend.watchdog = Watchdog()
     try:
         with (
             warnings.catch_warnings(action="ignore"),
             np.errstate(all="ignore"),
             backend.isolated(args) as modules,
-            backend.watchdog.watching(has_callbacks=backend.TRACES),
         ):
             yield modules
     finally:
@@ -144,7 +141,6 @@ def _examined(
         found,
         keywords,
         selection.excluded,
-        tuple(dict.fromkeys(options.record.abandoned)),
     )
 
 
@@ -203,8 +199,7 @@ def check_rule(
         explore: By default, other shapes, values and settings are tried too,
             except those that could make a compiled kernel overrun. `False`
             keeps to `args`. `True` tries everything, and makes trouble in
-            another precision a failure. A point at which `f` does not return
-            in time is abandoned, and the report names it.
+            another precision a failure.
         require: Checks that must pass, besides `"reverse"`.
         compile: Whether to try `torch.compile`, which is slow, or the name of
             its backend. Requiring `"jit"` implies it. JAX always tries `jit`.

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
 
 import numpy as np
 
@@ -11,10 +10,8 @@ from adbook.check.checks.check import Check
 from adbook.check.finding import Finding
 from adbook.check.numerics.probe import Probe
 from adbook.check.numerics.tolerances import MOST_RESIDUE, REPEATABLE
-from adbook.check.subject import patience
 from adbook.check.subject.modes import FORWARD, REVERSE
 from adbook.check.subject.problem import Problem
-from adbook.check.text import words
 from adbook.check.text.causes import Cause
 
 REPEATS = 8  # calls that must agree, for a function to count as repeatable
@@ -81,37 +78,10 @@ class Runner:
             return Finding("skipped", Cause.KERNEL)
         return None
 
-    @cached_property
-    def _may_never_end(self) -> bool:
-        backend, whole = self.problem.call.backend, self.problem.whole
-        return bool(blame.ask(backend.may_never_end, whole))
-
-    def _patiently(self, check: Check) -> Finding:
-        """Run a check, and say if it had to leave points out."""
-        problem, record = self.problem, self.record
-        is_asked = problem.options.is_strict or check in self.required
-        is_wary = check.explores and not is_asked and self._may_never_end
-        record.avoided = patience.FAR if is_wary else frozenset()
-        record.missed = record.spared = 0
-        run = partial(blame.on_all, check, self.probe)
-        if check.moves:
-            where = problem.say(words.IN_CHECK, name=check.name)
-            outcome = patience.within(problem, {check.moves}, where, run)
-            found = outcome or Finding("skipped")
-        else:
-            found = run()
-        is_partial = found.status == "pass" and check.explores
-        if is_partial or found.status == "skipped":
-            if record.missed:
-                return replace(found, cause=Cause.NO_RETURN)
-            if record.spared:
-                return replace(found, cause=Cause.OPEN_LOOP)
-        return found
-
     def _run(self, check: Check) -> Finding:
         self.record.failed_at = None
         self.problem.collect_garbage()
-        found = self._patiently(check)
+        found = blame.on_all(check, self.probe)
         for prior in map(self.findings.__getitem__, check.needs):
             is_excused = (
                 prior.status == "upstream" or prior.cause is Cause.BY_DESIGN

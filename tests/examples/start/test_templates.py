@@ -293,7 +293,9 @@ def test_what_a_loop_rules_out_raises(framework, copy):
     edits = """
 def value(x):
     y = 0 * x
-    while (xp.abs(y + y**3 - x) > 1e-14).any():
+    # Relative, since exploring tries values where 1e-14 is below rounding.
+    eps = xp.finfo(x.dtype).eps
+    while (xp.abs(y + y**3 - x) > 16 * eps * xp.abs(x)).any():
         y = y - (y + y**3 - x) / (1 + 3 * y**2)
     return y
 def slope(x, y): return 1 / (1 + 3 * y**2)

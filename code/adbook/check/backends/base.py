@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from adbook.check.backends.watchdog import Watchdog
 from adbook.check.finding import Status
 from adbook.check.subject.trees import Opened
 from adbook.check.text.causes import Cause
@@ -77,14 +76,11 @@ class Backend(ABC):
     MARKS = False  # whether an array says that it wants a gradient
     TRACES = False  # whether it compiles quickly, and transposes JVPs
     ranks = 1  # how many processes make the call together
-    watchdog: Watchdog | None = None
 
     def run(self, action: Callable[[], T]) -> T:
         """Run code under test. An error that comes through here is its own."""
         with self.guard():
-            if self.watchdog is None or self.watchdog.is_running:
-                return action()
-            return self.watchdog.timed(action)
+            return action()
 
     def guard(self) -> AbstractContextManager:
         """Return the context in which code under test runs."""
@@ -93,10 +89,6 @@ class Backend(ABC):
     @abstractmethod
     def isolated(self, args: tuple) -> AbstractContextManager[Modules]:
         """Allow differentiation, and restore settings and modules on exit."""
-
-    def keeping_mode(self) -> AbstractContextManager:
-        """Return a context that restores what an interrupted f may not."""
-        return nullcontext()
 
     def random_state(self) -> Any:
         return None
@@ -297,10 +289,6 @@ class Backend(ABC):
     @abstractmethod
     def hands_addresses(self, f: Function, xs: Arrays, us: Arrays) -> bool:
         """Say whether either pass runs code that may not check its bounds."""
-
-    def may_never_end(self, f: Function, xs: Arrays) -> bool:
-        """Say whether either pass has a compiled loop that counts no steps."""
-        return False
 
     def draws_from_other_keys(self, f: Function, xs: Arrays) -> bool:
         """Say whether the backward pass draws what the forward did not."""

@@ -25,7 +25,6 @@ class Check:
         transforms: Whether a rule or the framework may refuse it.
         explores: Whether `explore=False` leaves it out.
         may_overrun: Whether it gives a kernel other sizes, dtypes or indices.
-        moves: The kind of point to which it takes f, if not the caller's.
         raised: The cause of an error that nothing else explains.
         explained_by: The functions of checks whose failure explains its own.
     """
@@ -39,6 +38,5 @@ class Check:
     transforms: bool = False
     explores: bool = False
     may_overrun: bool = False
-    moves: str = ""
     raised: Cause = Cause.RAISED
     explained_by: tuple[Run, ...] = ()

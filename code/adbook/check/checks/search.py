@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 from numpy.linalg import norm
@@ -16,7 +15,6 @@ from adbook.check.numerics import tolerances
 from adbook.check.numerics.baseline import Baseline
 from adbook.check.numerics.probe import Probe
 from adbook.check.numerics.tolerances import SINGLE, is_half
-from adbook.check.subject import patience
 from adbook.check.subject.errors import attempt
 from adbook.check.subject.modes import FORWARD, REVERSE, Modes
 from adbook.check.subject.problem import Problem
@@ -39,7 +37,6 @@ class Trial:
             once f is known to be smooth.
         order: The highest order to judge.
         names_culprit: Whether to narrow a failure down to one array.
-        kinds: Those to give up, if f does not return. By default, the check.
     """
 
     problem: Problem | None
@@ -47,7 +44,6 @@ class Trial:
     is_harsh: bool = False
     order: int = 1
     names_culprit: bool = False
-    kinds: set[str] | None = None
 
 
 def _checks(trial: Trial, probe: Probe) -> list[Check]:
@@ -162,12 +158,7 @@ def judge(trial: Trial, origin: Probe) -> Finding | None:
     """Return a pass, a failure, or None if the point can tell nothing."""
     if trial.problem is None:
         return None
-    run = partial(_judged, trial, trial.problem, origin)
-    found = (
-        patience.within(origin.problem, trial.kinds, trial.condition, run)
-        if trial.kinds
-        else run()
-    )
+    found = _judged(trial, trial.problem, origin)
     origin.problem.collect_garbage()
     origin.options.record.points += found is not None
     return found

@@ -1,10 +1,8 @@
 """Find which axes must change together, and try the rule at other sizes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import combinations, islice
-from typing import TypeVar
 
 import numpy as np
 
@@ -14,14 +12,13 @@ from adbook.check.checks.search import NOTHING, Trial
 from adbook.check.finding import PASS, Finding
 from adbook.check.numerics.probe import Probe, is_hermitian
 from adbook.check.numerics.tolerances import SINGLE, USUAL_MASK
-from adbook.check.subject import patience, points
+from adbook.check.subject import points
 from adbook.check.subject.errors import attempt
 from adbook.check.subject.points import Point
 from adbook.check.subject.problem import Problem
 from adbook.check.text import words
 from adbook.check.text.causes import Cause
 
-T = TypeVar("T")
 Axes = tuple[tuple[int, int], ...]  # each is a leaf's index, and its axis
 MOST_SUBSETS = 64  # tried among the axes of one size
 MOST_LINKS = 6
@@ -141,22 +138,11 @@ def describe(problem: Problem, axes: Axes) -> str:
     return problem.say(words.AXIS, axis=axis, name=name)
 
 
-def _patiently(problem: Problem, action: Callable[[], T]) -> T | None:
-    """Give up other sizes if f does not return, and keep what was found."""
-    where = problem.say(words.OTHER_SIZE)
-    return patience.within(problem, {patience.SHAPES}, where, action)
-
-
 def smallest(trial: Trial, probe: Probe) -> Trial:
     """Shorten each axis in turn, as long as the failure remains."""
-    problem = probe.problem
+    problem, seed = probe.problem, probe.options.seed
     if probe.options.may_overrun or problem.call.backend.ranks > 1:
         return trial
-    return _patiently(problem, partial(_shrunk, trial, probe)) or trial
-
-
-def _shrunk(trial: Trial, probe: Probe) -> Trial:
-    problem, seed = probe.problem, probe.options.seed
     at = points.arguments(trial.problem or problem)
     for axes in links(problem):
         for n in (n for n in SMALL_SIZES if n < size(at, axes)):
@@ -174,11 +160,7 @@ def _condition(probe: Probe, axes: Axes, failing: list[int]) -> str:
     group = next(g for g in _groups(given) if axes[0] in g)
     if others := tuple(a for a in group if a not in axes):
         alike = resized(given, group, failing[-1], probe.options.seed)
-        found = _patiently(
-            problem,
-            lambda: search.judge(Trial(points.at(problem, alike)), probe),
-        )
-        if found is PASS:
+        if search.judge(Trial(points.at(problem, alike)), probe) is PASS:
             other = describe(problem, others)
             return problem.say(words.UNEQUAL, axis=axis, other=other)
     listed = words.listed(list(map(str, failing)), probe.options.language)
@@ -193,12 +175,11 @@ def other_shapes(probe: Probe) -> Finding:
         at = resized(given, axes, n, probe.options.seed)
         return Trial(points.at(problem, at))
 
-    def fails(axes: Axes, n: int) -> bool | None:
-        return _patiently(problem, lambda: search.fails(trial(axes, n), probe))
-
     for axes in links(problem):
         sizes = _sizes(given, axes)
-        if failing := [n for n in sizes if fails(axes, n)]:
+        if failing := [
+            n for n in sizes if search.fails(trial(axes, n), probe)
+        ]:
             found = smallest(trial(axes, failing[0]), probe)
             found = replace(found, condition=_condition(probe, axes, failing))
             return search.reported(found, probe, Cause.SHAPE)

@@ -14,7 +14,6 @@ from adbook.check.checks.consistency import (
     mutation,
     strides,
 )
-from adbook.check.subject import patience
 from adbook.check.subject.modes import FORWARD, REVERSE
 from adbook.check.subject.problem import Problem
 from adbook.check.text.causes import Cause
@@ -69,14 +68,13 @@ VMAP = Check(
     alone=FEW,
     transforms=True,
     may_overrun=True,
-    moves="vmap",
     raised=Cause.BATCHING,
     explained_by=(mutation, linear_cotangent, strides),
 )
 # Exploring: at the caller's own sizes, dtypes and indices, then at others.
 explores = partial(Check, needs=(VJP,), explores=True)
 varies = partial(explores, skips=(on_several_ranks,), may_overrun=True)
-SHAPES = varies("shapes", shapes.other_shapes, moves=patience.SHAPES)
+SHAPES = varies("shapes", shapes.other_shapes)
 
 CHECKS = (
     VJP,
@@ -113,31 +111,23 @@ CHECKS = (
         transforms=True,
     ),
     SHAPES,
-    varies("empty", shapes.empty_batch, needs=(VJP, SHAPES), moves="empty"),
-    explores("values", values.other_values, moves="values"),
-    varies("integers", values.other_integers, moves="integers"),
-    varies("defaults", arguments.defaults, moves="defaults"),
-    varies("settings", arguments.other_settings, moves="settings"),
-    explores(
-        "train_eval",
-        arguments.other_mode,
-        skips=(on_several_ranks,),
-        moves="train_eval",
-    ),
-    varies("gradient_dtype", training.gradient_dtype, moves=patience.NARROWER),
-    varies("long_sum", training.long_sum, moves=patience.NARROWER),
-    varies("autocast", training.autocast, moves=patience.NARROWER),
+    varies("empty", shapes.empty_batch, needs=(VJP, SHAPES)),
+    explores("values", values.other_values),
+    varies("integers", values.other_integers),
+    varies("defaults", arguments.defaults),
+    varies("settings", arguments.other_settings),
+    explores("train_eval", arguments.other_mode, skips=(on_several_ranks,)),
+    varies("gradient_dtype", training.gradient_dtype),
+    varies("long_sum", training.long_sum),
+    varies("autocast", training.autocast),
     explores("checkpoint", training.checkpoint, skips=(is_random,)),
     explores("in_place", training.in_place),
     explores("memory", training.memory),
-    varies(
-        "vmap_inside", batching.vmap_inside, needs=(VJP, VMAP), moves="vmap"
-    ),
+    varies("vmap_inside", batching.vmap_inside, needs=(VJP, VMAP)),
     varies(
         "vmap_hessian",
         batching.vmap_hessian,
         needs=(VJP, VMAP, HESSIAN),
-        moves="vmap",
         skips=(first_order_only,),
     ),
     explores("fake_kernels", training.fake_kernels, skips=(not_compiled,)),

@@ -11,14 +11,13 @@ from adbook.check.checks.search import NOTHING, Trial
 from adbook.check.finding import Finding
 from adbook.check.numerics.probe import Probe, is_hermitian
 from adbook.check.numerics.tolerances import USUAL_MASK, is_half
-from adbook.check.subject import patience, points
+from adbook.check.subject import points
 from adbook.check.subject.points import Point
 from adbook.check.subject.problem import Problem
 from adbook.check.text import words
 from adbook.check.text.causes import Cause
 
-# A point, its condition, the order to judge, and its kinds.
-Change = tuple[Point, str, int, set[str]]
+Change = tuple[Point, str, int]  # with its condition, and the order to judge
 MOST_ALONE = 4  # arrays changed one or two at a time
 LARGE, HUGE, TINY = 8.0, 1e3, 1e-6  # exp(HUGE) overflows even in float64
 PAIRS = (0, 0), (0, 1), (1, 0), (1, 1), (0, 2), (2, 0)
@@ -41,16 +40,6 @@ def _negative(epsilon: float, x: np.ndarray) -> np.ndarray:
 
 def _name(problem: Problem, i: int) -> str:
     return problem.call.slots[i].short
-
-
-def _kinds(text: words.Text, k: float) -> set[str]:
-    """Say what sets a change apart, for a loop that does not end there."""
-    if text is words.NEGATIVE or k == -LARGE:
-        return {patience.NEGATIVE}
-    if abs(k) > LARGE:
-        signs = {patience.NEGATIVE} if k < 0 else set()
-        return {patience.LARGE, patience.HUGE, *signs}
-    return {patience.LARGE if k == LARGE else patience.SMALL}
 
 
 def _in_one_array(problem: Problem, given: Point) -> Iterator[Change]:
@@ -76,8 +65,7 @@ def _in_one_array(problem: Problem, given: Point) -> Iterator[Change]:
             condition = problem.say(text, name=name, value=value)
             # Far from 1, few second derivatives keep their digits.
             order = 2 if k in (0, 1) else 1
-            point = {i: change(given[i]) for i in indices}
-            yield point, condition, order, _kinds(text, k)
+            yield {i: change(given[i]) for i in indices}, condition, order
 
 
 def _in_two_arrays(problem: Problem, given: Point) -> Iterator[Change]:
@@ -90,18 +78,12 @@ def _in_two_arrays(problem: Problem, given: Point) -> Iterator[Change]:
         names = {"a": _name(problem, i), "b": _name(problem, j)}
         for a, b in PAIRS:
             point = {i: _with_entry(a, given[i]), j: _with_entry(b, given[j])}
-            condition = problem.say(words.ENTRIES, **names, x=a, y=b)
-            yield point, condition, 2, {patience.SMALL}
+            yield point, problem.say(words.ENTRIES, **names, x=a, y=b), 2
         if (
             given[i].shape == given[j].shape
             and given[i].dtype == given[j].dtype
         ):
-            yield (
-                {j: given[i]},
-                problem.say(words.EQUAL, **names),
-                2,
-                {"equal"},
-            )
+            yield {j: given[i]}, problem.say(words.EQUAL, **names), 2
 
 
 def _is_in_range(point: Point, given: Point) -> bool:
@@ -115,17 +97,11 @@ def _is_in_range(point: Point, given: Point) -> bool:
 
 def other_values(probe: Probe) -> Finding:
     problem, given = probe.problem, points.arguments(probe.problem)
-
-    def trial(point: Point, said: str, order: int, kinds: set[str]) -> Trial:
-        at = partial(points.at, problem, point)
-        moved = patience.within(problem, kinds, said, at)
-        return Trial(moved, said, True, order, kinds=kinds)
-
     trials = (
-        trial(*change)
+        Trial(points.at(problem, point), condition, True, order)
         for changes in (_in_one_array, _in_two_arrays)
-        for change in changes(problem, given)
-        if not probe.options.may_overrun or _is_in_range(change[0], given)
+        for point, condition, order in changes(problem, given)
+        if not probe.options.may_overrun or _is_in_range(point, given)
     )
     found = search.first_failure(trials, probe, Cause.REGION, shapes.smallest)
     if found is NOTHING and given.keys() & problem.indices:

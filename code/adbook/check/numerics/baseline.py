@@ -10,36 +10,11 @@ import numpy as np
 from adbook.check.numerics import tolerances
 from adbook.check.numerics.pool import Pool
 from adbook.check.numerics.tolerances import DOUBLE, SINGLE, is_half
-from adbook.check.subject import patience, points
+from adbook.check.subject import points
 from adbook.check.subject.errors import attempt
 from adbook.check.subject.problem import Part, Problem
-from adbook.check.text import words
 
 Evaluate = Callable[[np.ndarray], np.ndarray]
-RETREAT = 16  # how much shorter steps get, after one that does not return
-
-
-def _at_step(
-    part: Part, x: np.ndarray, action: Callable[[], np.ndarray | None]
-) -> np.ndarray | None:
-    """Take a step at which f does not return to be outside its domain."""
-    problem, watchdog = part.problem, part.backend.watchdog
-    record = problem.options.record
-
-    def length() -> float:
-        return np.nanmax(np.abs(x - part.x) / np.fmax(np.abs(part.x), 1))
-
-    is_limited = record.reach < np.inf and not problem.options.is_extreme
-    if is_limited and length() > record.reach:
-        record.missed += 1
-        return None
-    if watchdog is None or watchdog.is_armed:  # the whole point is at stake
-        return action()
-    before, where = record.missed, problem.say(words.AT_A_STEP)
-    y = patience.within(problem, {patience.STEP}, where, action)
-    if record.missed > before:
-        record.reach = length() / RETREAT
-    return y
 
 
 class Baseline:
@@ -97,7 +72,7 @@ class Baseline:
 
         def evaluate(x: np.ndarray) -> np.ndarray:
             problem.options.tick()
-            y = _at_step(part, x, lambda: attempt(lambda: outputs(x)))
+            y = attempt(lambda: outputs(x))
             return np.full(part.outputs.size, np.nan) if y is None else y
 
         return evaluate
@@ -119,15 +94,7 @@ class Baseline:
         if not (leaves := attempt(self._wide_leaves)):
             return  # the device has no float64
         self.leaves, self.is_widened = leaves, True
-        y = patience.within(
-            problem,
-            {patience.WIDER},
-            problem.say(words.IN_DTYPE, dtype="float64"),
-            lambda: self.evaluator(problem.whole)(problem.whole.x),
-        )
-        if y is None:
-            self.leaves, self.is_widened = problem.leaves, False
-            return
+        y = self.evaluator(problem.whole)(problem.whole.x)
         gap, largest = np.abs(y - self.y), np.abs(y).max()
         is_wider = gap.any()
         if not is_half(self.epsilon):
@@ -147,14 +114,7 @@ class Baseline:
         problem = self.problem
         least = tolerances.WIDER_SLACK * problem.epsilon
         options = replace(problem.options, least_slack=least)
-        single = patience.within(
-            problem,
-            {patience.WIDER},
-            problem.say(words.IN_DTYPE, dtype="float32"),
-            lambda: points.in_dtype(
-                replace(problem, options=options), "float32"
-            ),
-        )
+        single = points.in_dtype(replace(problem, options=options), "float32")
         if single is None or is_half(single.epsilon):
             return None
         ours, theirs = problem.outputs.point, single.outputs.point

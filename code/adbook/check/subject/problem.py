@@ -29,24 +29,12 @@ class Record:
         points: How many points were judged.
         failed_at: Where the current check failed, if at another point.
         links: The sets of axes that can be resized, once they are known.
-        abandoned: Where f did not return, in words.
-        endless: The kinds of each such point, which are not tried again.
-        reach: The longest step of finite differences still worth trying.
-        missed: How many points were abandoned, or left out as like those.
-        avoided: The kinds of point not to send to a compiled loop.
-        spared: How many points were left out for that reason.
     """
 
     by_modes: dict[Modes, Finding] = field(default_factory=dict)
     points: int = 1
     failed_at: "Problem | None" = None
     links: list | None = None
-    abandoned: list[str] = field(default_factory=list)
-    endless: list[set[str]] = field(default_factory=list)
-    reach: float = np.inf
-    missed: int = 0
-    avoided: frozenset[str] = frozenset()
-    spared: int = 0
 
 
 @dataclass(frozen=True)

@@ -655,25 +655,6 @@ class Cause(StrEnum):
         "indices could make overrun. Values stay within the range given. If "
         "that code checks its inputs, pass explore=True.",
     )
-    NO_RETURN = (
-        "no_return",
-        "f n'a pas rendu la main à temps en un point choisi par le "
-        "vérificateur. Ce point et ceux du même genre n'ont pas été jugés. "
-        "Si f boucle jusqu'à une tolérance, bornez le nombre de tours.",
-        "f did not return in time at a point that the checker chose. That "
-        "point and those of its kind were not judged. If f loops until a "
-        "tolerance is met, bound the number of steps.",
-    )
-    OPEN_LOOP = (
-        "open_loop",
-        "f contient un while_loop dont la condition ne compte pas les tours, "
-        "et que rien ne pourrait interrompre. Les valeurs grandes ou "
-        "négatives et les autres types n'ont pas été essayés. Bornez le "
-        "nombre de tours, ou passez explore=True.",
-        "f holds a while_loop whose condition counts no steps, and which "
-        "nothing could interrupt. Large or negative values and other dtypes "
-        "were not tried. Bound the number of steps, or pass explore=True.",
-    )
     RANKS = (
         "ranks",
         "Ce test ne se fait pas sur plusieurs processus.",

@@ -33,7 +33,6 @@ class Layout:
     unchecked: Sequence[str]
     explored: int
     language: str
-    abandoned: Sequence[str]
 
     def _say(self, text: Text, **values: object) -> str:
         return text.say(self.language, **values)
@@ -76,20 +75,16 @@ class Layout:
         ]
         unchecked = [name for name in self.unchecked if name not in excluded]
         risky = [n for n in found if found[n].cause is Cause.KERNEL]
-        spared = [n for n in found if found[n].cause is Cause.OPEN_LOOP]
         return [
             *self._listing(words.BEWARE, self._with("upstream")),
             *self._listing(words.UNCHECKED, unchecked + by_design),
             *self._listing(words.NOT_TRIED, risky),
-            *self._listing(words.CUT_SHORT, spared),
-            *self._listing(words.NO_RETURN, self.abandoned),
         ]
 
     def _headline(self) -> str:
         said = [self._verdict(), *self._listing(words.CHECKED, self.arguments)]
         if self._with("fail"):
             said += self._listing(words.UNCHECKED, self.unchecked)
-            said += self._listing(words.NO_RETURN, self.abandoned)
             said += [self._say(words.COUNTEREXAMPLE)] * bool(self.explored)
             return " ".join(said)
         limits = (

@@ -50,15 +50,6 @@ NOT_TRIED = Text(
     "Non essayés, car un noyau pourrait déborder : {names}.",
     "Not tried, since a kernel could overrun: {names}.",
 )
-CUT_SHORT = Text(
-    "Abrégés ou omis, car une boucle compilée pourrait ne pas s'arrêter : "
-    "{names}.",
-    "Cut short or left out, since a compiled loop might not end: {names}.",
-)
-NO_RETURN = Text(
-    "f n'a pas rendu la main à temps {names}.",
-    "f did not return in time {names}.",
-)
 LIMITS = Text("Limites : {names}.", "Limits: {names}.")
 RESOLUTION = Text(
     "Une erreur relative d'environ {error} sur le gradient aurait été vue.",
@@ -106,13 +97,6 @@ DIGITS = Text(
     "; the rule agrees to {digits} digits",
 )
 PROGRESS = Text("Vérification", "Checking")
-
-# Where f does not return
-AT_A_STEP = Text(
-    "à un pas des différences finies", "at a step of finite differences"
-)
-OTHER_SIZE = Text("pour une autre taille", "at another size")
-IN_CHECK = Text("pendant le test {name}", "during the check {name}")
 
 # The conditions under which a rule fails
 FROZEN = Text(

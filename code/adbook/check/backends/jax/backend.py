@@ -30,7 +30,6 @@ from adbook.check.backends.base import (
 )
 from adbook.check.backends.foreign import calls_foreign_code
 from adbook.check.backends.jax import errors, programs
-from adbook.check.backends.watchdog import Overdue
 from adbook.check.subject import trees
 
 
@@ -151,8 +150,6 @@ class JaxBackend(Backend):
         return array.copy()
 
     def to_numpy(self, array: Any) -> np.ndarray:
-        if self.is_array(array) and self.has_values(array):
-            self.run(array.block_until_ready)  # f may still be running
         values = np.asarray(array)
         return values.astype("float32") if values.dtype.kind == "V" else values
 
@@ -191,9 +188,7 @@ class JaxBackend(Backend):
         if program := self._programs[key]:
             with suppress(Exception):  # the eager call has the last word
                 return jax.block_until_ready(program(*arrays))
-            if self.watchdog and self.watchdog.has_fired:
-                raise Overdue  # or f would start the same callbacks again
-        found = jax.block_until_ready(f(*arrays))
+        found = f(*arrays)
         self._programs[key] = None
         return found
 
@@ -300,10 +295,6 @@ class JaxBackend(Backend):
             return calls_foreign_code(
                 lambda: self.vjp(f, xs, us), lambda frame: False
             )
-
-    @under_test
-    def may_never_end(self, f: Function, xs: Arrays) -> bool:
-        return any(map(programs.is_open_loop, self._both_passes(f, xs)))
 
     @under_test
     def draws_from_other_keys(self, f: Function, xs: Arrays) -> bool:

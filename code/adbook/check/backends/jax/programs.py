@@ -15,7 +15,6 @@ HASTE: dict[str, Any] = {
     "xla_cpu_use_fusion_emitters": False,
 }
 RULES = primitives.custom_jvp_call_p, primitives.custom_vjp_call_p
-COMPARISONS = "lt", "le", "gt", "ge", "eq", "ne"
 
 
 @cache
@@ -72,16 +71,6 @@ def rule(equation: Any) -> str | None:
     source = equation.params["call_jaxpr"].jaxpr.debug_info.func_src_info
     return (
         None if str(Path(jax.__file__).parent / "_src") in source else source
-    )
-
-
-def is_open_loop(equation: Any) -> bool:
-    """Say whether this is a `while` whose condition compares no integers."""
-    if equation.primitive is not primitives.while_p:
-        return False
-    return not any(
-        e.primitive.name in COMPARISONS and e.invars[0].aval.dtype.kind in "iu"
-        for e in _walk(equation.params["cond_jaxpr"].eqns, into_rules=True)
     )
 
 

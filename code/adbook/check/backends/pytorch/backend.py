@@ -83,9 +83,6 @@ class TorchBackend(Backend):
         finally:
             modules.restore()
 
-    def keeping_mode(self) -> AbstractContextManager:
-        return torch.set_grad_enabled(torch.is_grad_enabled())
-
     def random_state(self) -> Any:
         on_gpu = torch.cuda.is_initialized()
         others = torch.cuda.get_rng_state_all() if on_gpu else []
