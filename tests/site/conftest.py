@@ -94,14 +94,14 @@ def visit(browser, base):
         if response.status >= 400:
             faults.append(f"{response.status} for {response.url}")
 
-    def open_page(address, width=1280, **options):
+    def open_page(address, width=1280, until="load", **options):
         viewport = {"width": width, "height": 800}
         contexts.append(browser.new_context(viewport=viewport, **options))
         contexts[-1].route(lambda url: not url.startswith(base), guard)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("response", note_missing)
-        page.goto(base + address)
+        page.goto(base + address, wait_until=until)
         return page
 
     yield open_page

@@ -55,7 +55,7 @@ def test_the_language_link_keeps_page_and_section(visit, base, html, language):
     expect(page).to_have_url(
         f"{base}{other(language)}/{address}#{first['id']}"
     )
-    page.wait_for_load_state()
+    page.wait_for_function("document.readyState === 'complete'")
     page.evaluate("document.fonts.ready")
     page.evaluate(
         "id => document.getElementById(id)"

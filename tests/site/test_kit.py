@@ -12,6 +12,7 @@ from bs4 import BeautifulSoup
 
 from adbook.language import LANGUAGES
 from publishing.teaching import archive, decks, marking
+from tests.site.browsing import SETTLE
 
 
 @pytest.fixture(scope="module", params=LANGUAGES)
@@ -58,7 +59,9 @@ def test_the_slides_work_offline(root, kit, browser):
     page.on("requestfailed", lambda request: failed.append(request.url))
     page.goto((kit / "slides" / "theory.html").as_uri() + "?print-pdf")
     page.wait_for_selector(".pdf-page")
-    page.wait_for_load_state("networkidle")
+    page.evaluate(SETTLE)
+    images = page.evaluate("[...document.images].map((i) => i.naturalWidth)")
+    assert min(images) > 0
     count = 1 + len(decks.read(root, "theory"))
     assert (page.locator(".pdf-page").count(), failed) == (count, [])
     page.context.close()

@@ -2,15 +2,13 @@
 
 import functools
 import re
-from itertools import cycle, product
 from urllib.parse import urljoin
 
 import lxml.html
 import pytest
 from playwright.sync_api import expect
 
-from adbook.language import LANGUAGES
-from publishing.project import chapters
+from tests.site.browsing import UNFOLD, by_turns, on_every_page, violations
 
 TARGETS = """//span[@id][span/@class='math display'] | //div[@id][
     contains(@class, 'theorem') or contains(@class, 'quarto-float')
@@ -19,9 +17,6 @@ CONTROLS = ".//*[@class='playground' or @role='tablist'] | .//button"
 PHONE = {"width": 360, "has_touch": True, "is_mobile": True}
 # Tap each link, and describe the box. Playwright's own taps take much longer.
 TAP_ALL = """async (urls) => {
-  for (const fold of document.querySelectorAll("details")) fold.open = true;
-  for (const pane of document.querySelectorAll(".tab-pane"))
-    pane.classList.add("active");
   const found = [];
   for (const link of document.querySelectorAll("main a:not(.moved a)")) {
     if (!urls.includes(link.href)) continue;
@@ -54,24 +49,11 @@ TAP_ALL = """async (urls) => {
   }
   return found;
 }"""
-AXE = """async () => (await axe.run("#preview",
-  {runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]}
-)).violations.map((rule) => rule.id)"""
 ELSEWHERE = 'main a[href*=".html#eq-"]:visible'
 
 
 def pytest_generate_tests(metafunc):
-    if "address" in metafunc.fixturenames:
-        names = chapters(metafunc.config.rootpath)
-        addresses = [name.with_suffix(".html").as_posix() for name in names]
-        # `make test` opens every other page, in each edition by turns.
-        sample = set(zip(cycle(("en", "fr")), addresses[::2]))
-        rarely = pytest.mark.exhaustive
-        pages = [
-            pytest.param(*page, marks=() if page in sample else rarely)
-            for page in product(LANGUAGES, addresses)
-        ]
-        metafunc.parametrize(("language", "address"), pages)
+    on_every_page(metafunc, lambda pages: by_turns(pages[::2]))
 
 
 def words(text):
@@ -123,6 +105,7 @@ def test_every_reference_previews_its_target_on_a_phone(
     if not expected:
         return
     page = visit(f"{language}/{address}", **PHONE)
+    page.evaluate(UNFOLD)
     found = page.evaluate(TAP_ALL, list(expected))
     assert {one["leads_to"] for one in found} == set(expected)
     for one in found:
@@ -170,8 +153,7 @@ def test_the_keyboard_opens_enters_and_leaves_a_preview(
     expect(box.locator(".katex").first).to_be_visible()
     paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
     expect(box).to_have_css("background-color", paper)
-    page.add_script_tag(path=root / ".tools/node_modules/axe-core/axe.min.js")
-    assert page.evaluate(AXE) == []
+    assert violations(root, page, "#preview") == []
     page.keyboard.press("ArrowDown")
     expect(box.locator(".preview-content")).to_be_focused()
     page.keyboard.press("Escape")

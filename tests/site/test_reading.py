@@ -1,25 +1,13 @@
 """What a reader sees on a phone, and where the page puts them."""
 
-from itertools import product
-
 import pytest
 from playwright.sync_api import expect
 
-from adbook.language import LANGUAGES
-from publishing.project import chapters, other
+from publishing.project import other
+from tests.site.browsing import SETTLE, UNFOLD, on_every_page
 
 SAFARI = "Mozilla/5.0 (Macintosh) AppleWebKit/605.1.15 Safari/605.1.15"
 SAMPLE = [("fr", "chapters/fused.html"), ("en", "chapters/matern.html")]
-SETTLE = """async () => {
-  document.body.offsetHeight; // a layout starts the loading of fonts
-  await document.fonts.ready;
-  for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
-}"""
-UNFOLD = """() => {
-  for (const fold of document.querySelectorAll("details")) fold.open = true;
-  for (const pane of document.querySelectorAll(".tab-pane"))
-    pane.classList.add("active");
-}"""
 TOO_WIDE = """() => [...document.querySelectorAll(
     ".math.display, .table-scroll")]
   .filter((box) => box.scrollWidth > box.clientWidth + 1)
@@ -59,15 +47,7 @@ DRIFT = """() => {
 
 
 def pytest_generate_tests(metafunc):
-    if "address" in metafunc.fixturenames:
-        names = chapters(metafunc.config.rootpath)
-        addresses = [name.with_suffix(".html").as_posix() for name in names]
-        rarely = pytest.mark.exhaustive
-        pages = [
-            pytest.param(*page, marks=() if page in SAMPLE else rarely)
-            for page in product(LANGUAGES, addresses)
-        ]
-        metafunc.parametrize(("language", "address"), pages)
+    on_every_page(metafunc, lambda _: SAMPLE)
 
 
 def test_a_phone_shows_all_of_a_page_and_keeps_the_readers_place(
