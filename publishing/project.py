@@ -55,6 +55,16 @@ def chapters(root: Path) -> list[Path]:
     return listed(read_yaml(root / "_quarto.yml"))
 
 
+def course(root: Path) -> list[str]:
+    """Name the chapters after the preface, to the end of the first part."""
+    names: list[str] = []
+    for entry in read_yaml(root / "_quarto.yml")["book"]["chapters"][1:]:
+        if not isinstance(entry, str):
+            return [Path(name).stem for name in names + entry["chapters"]]
+        names.append(entry)
+    return []
+
+
 def _address(variable: str) -> str:
     value = os.environ.get(variable, "").rstrip("/")
     if value and not re.fullmatch(r"https?://[\w.:~%/@+-]+", value):

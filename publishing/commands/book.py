@@ -14,6 +14,7 @@ from publishing.notebooks import labs
 from publishing.project import (
     BuildError,
     chapters,
+    course,
     refuse,
     repository_url,
     site_url,
@@ -63,8 +64,8 @@ def _replace(site: Path, new: Path, aside: Path) -> None:
 def _build(root: Path) -> None:
     names, work = chapters(root), root / "_build"
     refuse(checks.check_book(root, names + labs.sources(root)))
-    course = decks.course(root)
-    refuse(fault for name in course for fault in decks.check(root, name))
+    taught = course(root)
+    refuse(fault for name in taught for fault in decks.check(root, name))
     generated.rehearse(root, names)
     results.freeze(root)
     if is_up_to_date(root):
@@ -81,12 +82,12 @@ def _build(root: Path) -> None:
 
     def edition(language: str) -> Path:
         slides_work = work / "slides" / language
-        if course:
-            slides.render(root, slides_work, course, language)
+        if taught:
+            slides.render(root, slides_work, taught, language)
         folder = quarto.render(root, work / language, language)
         volumes.typeset(root, work / language, language, folder)
         lighten.lighten(root, folder)  # before pages that use none of this
-        if course:
+        if taught:
             (slides_work / slides.OUTPUT).rename(folder / "slides")
             exam.write(folder, language)
         return folder
@@ -95,7 +96,7 @@ def _build(root: Path) -> None:
     published.forward(root, site)
     print("Building the wheel and the teacher's archives…", flush=True)
     wheel.build(work / "en", site)
-    for language in LANGUAGES if course else ():
+    for language in LANGUAGES if taught else ():
         archive.write(root, site, language)
     python.serve(root, site)
     landing.write(root, site)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from publishing.commands import results
 from publishing.notebooks import labs
-from publishing.project import BuildError, chapters, refuse
+from publishing.project import BuildError, chapters, course, refuse
 from publishing.render import quarto, stage
 from publishing.site.checks import unfilled_values
 from publishing.source import checks
@@ -48,8 +48,8 @@ def page(root: Path, name: str, language: str) -> Path:
 
 def deck(root: Path, name: str, languages: Iterable[str]) -> Path:
     """Render a chapter's slides."""
-    if name not in decks.course(root):
-        names = ", ".join(decks.course(root))
+    if name not in course(root):
+        names = ", ".join(course(root))
         raise BuildError(f"Run make slides NAME=…, with one of: {names}.")
     refuse(decks.check(root, name))
     _checked(root, name)

@@ -5,7 +5,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from publishing.project import BuildError, listed, read_yaml, site_url
+from publishing.project import BuildError, chapters, course, site_url
 from publishing.render import cutting, quarto
 
 # With these options Quarto writes the source, and typesets one empty page.
@@ -27,26 +27,22 @@ class Volume:
     announced: tuple[str, ...]  # left out, but named in the contents
 
     def file(self, language: str) -> str:
-        course = f"course-{self.framework}-" if self.framework else ""
-        return f"adbook-{course}{language}.pdf"
+        kind = f"course-{self.framework}-" if self.framework else ""
+        return f"adbook-{kind}{language}.pdf"
 
 
 def volumes(root: Path) -> list[Volume]:
     """List the PDFs. The course runs to the end of the book's first part."""
-    config = read_yaml(root / "_quarto.yml")
-    names = [path.stem for path in listed(config)]
+    names = [path.stem for path in chapters(root)]
     printed = tuple(name for name in names if name not in SITE_ONLY)
     found = [Volume("", printed, SITE_ONLY)]
-    parts = [
-        one for one in config["book"]["chapters"] if isinstance(one, dict)
-    ]
-    if not parts:
+    if not (taught := course(root)):
         return found
-    end = names.index(Path(parts[0]["chapters"][-1]).stem) + 1
-    course = names[:end] + [n for n in names[end:] if n in WITH_THE_COURSE]
+    end = names.index(taught[-1]) + 1
+    kept = names[:end] + [n for n in names[end:] if n in WITH_THE_COURSE]
     for framework in cutting.FRAMEWORKS:
         others = tuple(n for n in cutting.FRAMEWORKS if n != framework)
-        own = tuple(name for name in course if name not in others)
+        own = tuple(name for name in kept if name not in others)
         found.append(Volume(framework, own, others))
     return found
 
@@ -57,16 +53,16 @@ class Conversion:
     def __init__(self, source: str, pages: list[Path], language: str) -> None:
         source, mark, index = source.replace(_EMPTYING, "").partition(_INDEX)
         self.index = mark + index
-        self.preamble, chapters = cutting.chapters(source)
-        if len(chapters) != len(pages):
+        self.preamble, found = cutting.chapters(source)
+        if len(found) != len(pages):
             raise BuildError(
-                f"The PDF has {len(chapters)} chapters for {len(pages)} "
+                f"The PDF has {len(found)} chapters for {len(pages)} "
                 "pages: give each page one title of level 1, with an id."
             )
-        self.chapters = dict(zip(pages, chapters, strict=True))
+        self.chapters = dict(zip(pages, found, strict=True))
         self.site = site_url() and f"{site_url()}/{language}/"
         self.numbers = dict(
-            pair for one in chapters for pair in cutting.numbers(one)
+            pair for one in found for pair in cutting.numbers(one)
         )
         self.homes = {
             label: page
@@ -139,9 +135,8 @@ def typeset(root: Path, copy: Path, language: str, folder: Path) -> None:
             figures, copy / figures.relative_to(folder), dirs_exist_ok=True
         )
         shutil.rmtree(figures)
-    pages = listed(read_yaml(root / "_quarto.yml"))
     source = (copy / "index.typ").read_text("utf-8")
-    conversion = Conversion(source, pages, language)
+    conversion = Conversion(source, chapters(root), language)
     for volume in volumes(root):
         pdf = folder / volume.file(language)
         print(f"{language} {pdf.name}", flush=True)

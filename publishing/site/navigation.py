@@ -4,10 +4,9 @@ import copy
 from pathlib import Path
 from urllib.parse import urlencode
 
-from publishing.project import chapters, colab_url, repository_url
+from publishing.project import chapters, colab_url, course, repository_url
 from publishing.site import wheel
 from publishing.site.page import Page
-from publishing.teaching import decks
 
 START = Path("chapters/start.qmd")
 
@@ -52,7 +51,7 @@ def _add_tools(page: Page, has_notebook: bool) -> None:
         link("Notebook", f"{page.up}notebooks/{name}", download=name)
         if colab := colab_url(page.language, name):
             link(page.tr("Ouvrir dans Colab", "Open in Colab"), colab)
-    if page.source.stem in decks.course(page.root):
+    if page.source.stem in course(page.root):
         deck = f"{page.up}slides/{page.source.stem}.html"
         link(page.tr("Diapositives", "Slides"), deck, class_="slides")
     package = page.tr("Paquet Python", "Python package")

@@ -6,9 +6,9 @@ import zipfile
 from pathlib import Path
 
 from adbook.language import tr
-from publishing.project import read_yaml, site_url
+from publishing.project import course, read_yaml, site_url
 from publishing.site import citation, wheel
-from publishing.teaching import decks, marking, plans, slides
+from publishing.teaching import marking, plans, slides
 from publishing.teaching.markdown import Writer
 
 # What the archive takes of a built edition, as it is.
@@ -65,7 +65,7 @@ def _files(root: Path, site: Path, language: str) -> dict[str, bytes]:
         if path.is_file() and not path.stem.endswith("-teacher")
     }
     folders = {
-        "slides-source": slides.sources(root, decks.course(root), language),
+        "slides-source": slides.sources(root, course(root), language),
         "marking": marking.course(edition),
     }
     for folder, more in folders.items():

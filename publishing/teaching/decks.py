@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from publishing.project import BuildError, read_yaml
+from publishing.project import BuildError
 from publishing.source import checks, manuscript
 from publishing.source.manuscript import Block, Problems
 
@@ -33,16 +33,6 @@ class Slide:
 
 def source(name: str) -> Path:
     return Path("chapters", "slides", f"{name}.qmd")
-
-
-def course(root: Path) -> list[str]:
-    """Name the chapters from the preface to the end of the first part."""
-    names: list[str] = []
-    for entry in read_yaml(root / "_quarto.yml")["book"]["chapters"][1:]:
-        if not isinstance(entry, str):
-            return [Path(name).stem for name in names + entry["chapters"]]
-        names.append(entry)
-    return []
 
 
 def read(root: Path, name: str) -> list[Slide]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from publishing.project import BuildError, read_yaml
+from publishing.project import BuildError, course, read_yaml
 from publishing.source import manuscript
 from publishing.source.manuscript import FRAMEWORKS, HEADING
 from publishing.teaching import decks
@@ -133,7 +133,7 @@ def plan(root: Path, name: str) -> str:
 def slides(root: Path) -> str:
     """Write the table of the decks, with their lengths."""
     rows = []
-    for name in decks.course(root):
+    for name in course(root):
         deck = decks.read(root, name)
         lengths = (decks.minutes(deck, short) for short in (False, True))
         link = _deck(root, name)

@@ -7,15 +7,16 @@ import pypdfium2
 import pytest
 
 from adbook.language import LANGUAGES
+from publishing.project import course
 from publishing.teaching import decks, numbers
+from tests.site.browsing import violations
 
 OVERFLOW = Path(__file__).with_name("overflow.js").read_text("utf-8")
-WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]
 
 
 def pytest_generate_tests(metafunc):
     if "name" in metafunc.fixturenames:
-        metafunc.parametrize("name", decks.course(metafunc.config.rootpath))
+        metafunc.parametrize("name", course(metafunc.config.rootpath))
 
 
 @pytest.fixture
@@ -125,9 +126,6 @@ def test_the_speaker_sees_notes_and_when_each_slide_ends(root, show):
 
 def test_slides_are_accessible(root, show, language):
     page = show(language, "theory")
-    page.add_script_tag(path=root / ".tools/node_modules/axe-core/axe.min.js")
-    run = "(values) => axe.run({runOnly: {type: 'tag', values}})"
     for index in (0, 3):
         page.evaluate("(index) => Reveal.slide(index, 0, 99)", index)
-        found = page.evaluate(run, WCAG)["violations"]
-        assert [(v["id"], v["nodes"][0]["html"]) for v in found] == []
+        assert violations(root, page) == []

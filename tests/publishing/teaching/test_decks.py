@@ -3,7 +3,7 @@ import shutil
 import pytest
 import yaml
 
-from publishing.project import BuildError
+from publishing.project import BuildError, course
 from publishing.render import stage
 from publishing.teaching import decks, markdown, plans
 from publishing.teaching.excerpts import excerpt
@@ -114,5 +114,5 @@ def test_the_full_course_shows_every_deck(root):
         for one in classes["classes"]
         for step in one["steps"]
     }
-    assert set(decks.course(root)) - shown == {"torch", "jax"}
+    assert set(course(root)) - shown == {"torch", "jax"}
     assert "framework" in shown
