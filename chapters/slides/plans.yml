@@ -24,14 +24,14 @@ module:
         - {slides: conclusion}
         - {slides: theory}
         - {pause: 10}
-        - {do: "@exr-theory-proportions", minutes: 20}
+        - {exercise: exr-theory-proportions}
       set: ["@exr-theory-warmup", "@exr-theory-layers"]
     - minutes: 120
       steps:
         - {slides: deriving}
         - {pause: 10}
-        - {do: "@exr-deriving-diff", minutes: 15}
-        - {do: "@exr-deriving-normalise", minutes: 20}
+        - {exercise: exr-deriving-diff}
+        - {exercise: exr-deriving-normalise}
       set: [{sheet: 1}]
     - minutes: 120
       steps:
@@ -57,21 +57,21 @@ course:
         - {slides: conclusion}
         - {slides: theory}
         - {pause: 10}
-        - {do: "@exr-theory-proportions", minutes: 20}
+        - {exercise: exr-theory-proportions}
       set: ["@exr-theory-warmup", "@exr-theory-layers"]
     - minutes: 120
       steps:
         - {slides: graph}
         - {pause: 10}
-        - {do: "@exr-graph-products", minutes: 25}
-        - {do: "@exr-graph-breadth", minutes: 25}
+        - {exercise: exr-graph-products}
+        - {exercise: exr-graph-breadth}
       set: ["@exr-graph-warmup"]
     - minutes: 120
       steps:
         - {slides: deriving}
         - {pause: 10}
-        - {do: "@exr-deriving-diff", minutes: 15}
-        - {do: "@exr-deriving-normalise", minutes: 20}
+        - {exercise: exr-deriving-diff}
+        - {exercise: exr-deriving-normalise}
       set: [{sheet: 1}]
     - minutes: 120
       steps: [{lab: [engine], minutes: 120}]
@@ -88,7 +88,7 @@ course:
       steps:
         - {slides: implicit}
         - {pause: 10}
-        - {do: "@exr-implicit-sylvester", minutes: 25}
+        - {exercise: exr-implicit-sylvester}
       set: ["@exr-implicit-kepler", "@exr-implicit-stop"]
     - minutes: 120
       steps: [{lab: [solver], minutes: 120}]
@@ -96,14 +96,14 @@ course:
     - minutes: 120
       steps:
         - {slides: surrogates}
-        - {do: "@exr-surrogates-hover", minutes: 20}
+        - {exercise: exr-surrogates-hover}
         - {pause: 10}
         - {slides: sampling}
       set: ["@exr-sampling-exponential", "@exr-sampling-frozen"]
     - minutes: 120
       steps:
         - {slides: timings}
-        - {do: "@exr-timings-ceiling", minutes: 15}
+        - {exercise: exr-timings-ceiling}
         - {pause: 10}
         - {slides: memory}
       set: ["@exr-memory-blocks", "@exr-memory-decay"]

@@ -26,13 +26,23 @@ class Slide:
         return "question" in self.body.classes
 
     @property
+    def exercise(self) -> str:
+        """The label of the exercise that this slide sets or solves, if any."""
+        return self.body.attributes.get("of", "")
+
+    @property
     def is_extra(self) -> bool:
         """Say whether the short version leaves this slide out."""
-        return "extra" in self.body.classes
+        return "extra" in self.body.classes or bool(self.exercise)
 
 
 def source(name: str) -> Path:
     return Path("chapters", "slides", f"{name}.qmd")
+
+
+def anchor(exercise: str) -> str:
+    """Name an exercise's slide. Quarto would number a heading in `exr-`."""
+    return exercise.replace("exr-", "exercise-", 1)
 
 
 def read(root: Path, name: str) -> list[Slide]:
@@ -55,7 +65,9 @@ def read(root: Path, name: str) -> list[Slide]:
 
 
 def minutes(slides: list[Slide], is_short: bool = False) -> int:
-    return sum(s.minutes for s in slides if not (is_short and s.is_extra))
+    """Return the length of the lecture, without the exercises after it."""
+    lecture = (s for s in slides if not s.exercise)
+    return sum(s.minutes for s in lecture if not (is_short and s.is_extra))
 
 
 def _is_notes(block: Block) -> bool:

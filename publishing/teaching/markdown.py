@@ -84,8 +84,8 @@ class Writer:
     def _reference(self, label: re.Match[str]) -> str:
         if not (place := numbers.places(self.root).get(label[1].lower())):
             raise BuildError(
-                f"{label[0]} is no numbered chapter, section or exercise, "
-                "and a slide can refer to nothing else."
+                f"{label[0]} is no numbered chapter, section, equation or "
+                "exercise, and a slide can refer to nothing else."
             )
         name = place.name(self.language)
         name = name[0].upper() + name[1:] if label[1][0].isupper() else name
@@ -143,6 +143,8 @@ class Writer:
             yield self.prose(block.text)
         elif "from" in asked:
             yield from self._borrowed(asked)
+        elif "generated" in asked:
+            return  # a drill, which runs on the chapter's page alone
         elif block.language == self.language:
             yield from self.blocks(block)
         elif "derivation" in block.classes:
@@ -155,9 +157,13 @@ class Writer:
             yield from self._block(block)
 
     def slide(self, slide: Slide) -> Iterator[str]:
-        classes = [f".{name}" for name in slide.body.classes]
-        marks = " ".join([*classes, f'data-timing="{60 * slide.minutes}"'])
-        yield f"## {self.prose(slide.title)} {{{marks}}}"
+        marks = [f".{name}" for name in slide.body.classes]
+        if slide.exercise:
+            marks.append(".extra")
+            if "solution" not in slide.body.classes:
+                marks.insert(0, f"#{decks.anchor(slide.exercise)}")
+        marks.append(f'data-timing="{60 * slide.minutes}"')
+        yield f"## {self.prose(slide.title)} {{{' '.join(marks)}}}"
         *shown, notes = slide.body.children
         yield from self.blocks(replace(slide.body, children=shown))
         yield _div("{.notes}", f"**{slide.minutes} min**", *self.blocks(notes))

@@ -1,5 +1,6 @@
-"""The numbers that the book gives its chapters, sections and exercises."""
+"""The numbers that the book gives its chapters and to what they hold."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -27,6 +28,8 @@ class Place:
         """Return what the book prints for a reference to it."""
         if self.label.startswith("exr-"):
             kind = tr("exercice", "Exercise", language)
+        elif self.label.startswith("eq-"):
+            kind = tr("équation", "Equation", language)
         elif "." in self.number:
             kind = tr("section", "Section", language)
         elif self.number.isdigit():
@@ -58,7 +61,9 @@ def places(root: Path) -> dict[str, Place]:
             number = next(letters if is_appendix else digits)
             found[title] = Place(page, title, number)
             set_ = [one.label for one, _ in exercises.pairs(chapter)]
-            for labels in (_numbered(chapter, "##"), set_):
+            text = manuscript.source(root, page)
+            equations = re.findall(r"\{#(eq-[\w-]+)\}", text)
+            for labels in (_numbered(chapter, "##"), set_, equations):
                 for rank, label in enumerate(labels, 1):
                     found[label] = Place(page, label, f"{number}.{rank}")
     return found

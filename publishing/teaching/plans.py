@@ -10,7 +10,7 @@ from typing import Any
 from publishing.project import BuildError, course, read_yaml
 from publishing.source import manuscript
 from publishing.source.manuscript import FRAMEWORKS, HEADING
-from publishing.teaching import decks
+from publishing.teaching import decks, numbers
 
 PLANS = Path("chapters/slides/plans.yml")
 SLACK = 10  # the minutes that a class may leave unplanned
@@ -51,6 +51,21 @@ def _lab(root: Path, name: str) -> str:
     return f"[{title}](../notebooks/lab-{name}.ipynb)"
 
 
+def _exercise(root: Path, label: str) -> tuple[str, int]:
+    """Link to the slides that set and solve an exercise, and time them."""
+    name = label.split("-")[1]
+    found = [s for s in decks.read(root, name) if s.exercise == label]
+    if not found:
+        raise BuildError(
+            f'{decks.source(name)}: add slides with of="{label}", which '
+            f"{PLANS} has the class do."
+        )
+    number = numbers.places(root)[label].number
+    text = f"{_pair('Exercice', 'Exercise')}\xa0{number}"
+    link = f"[{text}](../slides/{name}.html#{decks.anchor(label)})"
+    return link, sum(slide.minutes for slide in found)
+
+
 def _step(root: Path, step: dict[str, Any]) -> tuple[str, int]:
     """Return what happens, and for how many minutes."""
     if names := _shown(step):
@@ -66,7 +81,9 @@ def _step(root: Path, step: dict[str, Any]) -> tuple[str, int]:
     if "lab" in step:
         labs = (_lab(root, name) for name in step["lab"])
         return _either(labs), step["minutes"]
-    return step["do"].replace("@exr-", "@Exr-"), step["minutes"]
+    if "exercise" in step:
+        return _exercise(root, step["exercise"])
+    return step["do"], step["minutes"]
 
 
 def _work(item: str | dict[str, int]) -> str:

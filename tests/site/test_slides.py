@@ -1,10 +1,12 @@
 """The slides, as a lecturer uses them."""
 
+import re
 from itertools import product
 from pathlib import Path
 
 import pypdfium2
 import pytest
+from playwright.sync_api import expect
 
 from adbook.language import LANGUAGES
 from publishing.project import course
@@ -74,9 +76,9 @@ def test_slides_number_things_as_the_book_does(root, html):
     for place in places:
         page = html("en", place.address.partition("#")[0])
         tag = page.find(id=place.label)
-        kinds = ".theorem-title, .header-section-number"
+        kinds = ".theorem-title, .header-section-number, .tag"
         title = tag.select_one(kinds) if "." in place.number else page.h1
-        assert place.number in title.text.replace("\xa0", " ").split(), place
+        assert place.number in re.split(r"[\s()]", title.text), place
 
 
 @pytest.mark.parametrize(
@@ -103,6 +105,27 @@ def test_the_title_slide_chooses_the_version(show):
     assert page.locator(".jax").count() > 0
     assert page.locator(".question").count() > 0
     assert page.locator(".torch, .extra, .question .takeaway").count() == 0
+
+
+def test_the_plans_open_each_exercise_with_its_solution_next(
+    visit, html, language
+):
+    plans = html(language, "chapters/teachers.html")
+    links = {
+        a["href"]: a.text for a in plans.select('main a[href*="#exercise-"]')
+    }
+    assert len(links) == 8
+    for href, name in links.items():
+        page = visit(f"{language}/chapters/{href}")
+        expect(page.locator("section.present h2")).to_have_text(name)
+        page.keyboard.press("Space")
+        expect(page.locator("section.present h2")).to_contain_text("Solution")
+
+
+def test_a_handout_keeps_the_exercises_and_drops_their_solutions(show):
+    page = show("en", "graph", "answers=hidden")
+    assert page.locator("section[id^=exercise-]").count() == 2
+    assert page.locator(".solution").count() == 0
 
 
 def test_a_derivation_comes_line_by_line(show):

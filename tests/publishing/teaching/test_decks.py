@@ -100,10 +100,16 @@ def test_a_slide_needs_its_minutes(book, write):
         decks.read(book, "theory")
 
 
-@pytest.mark.parametrize("minutes", [20, 90])
+@pytest.mark.parametrize("minutes", [70, 110])
 def test_a_plan_that_the_slides_no_longer_fit_is_refused(book, write, minutes):
-    write("$x$", marks=f'minutes="{minutes}"')
-    with pytest.raises(BuildError, match="minutes, in a class of 120"):
+    write("$x$", marks=f'of="exr-theory-proportions" minutes="{minutes}"')
+    with pytest.raises(BuildError, match=f"take {minutes + 30} minutes, in a"):
+        plans.plan(book, "course")
+
+
+def test_an_exercise_done_in_class_needs_slides(book, write):
+    write("$x$")
+    with pytest.raises(BuildError, match='add slides with of="exr-theory-'):
         plans.plan(book, "course")
 
 
