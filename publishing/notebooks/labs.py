@@ -118,7 +118,7 @@ def _marked_cells(
     return marked
 
 
-def _handing_in(page: Page, name: str) -> str:
+def _marking(page: Page) -> str:
     return page.tr(
         f"**Barème.** Ce TP est noté sur {TOTAL}. Une tâche rapporte ses "
         "points si elle passe sa vérification, puis des tests cachés, sur "
@@ -127,15 +127,38 @@ def _handing_in(page: Page, name: str) -> str:
         "Si vous bloquez, passez à la "
         "suite : à la correction, le corrigé remplace une tâche fausse ou "
         "vide pour les tâches suivantes. Répondez aux questions dans les "
-        f"cellules prévues, et rendez ce fichier sous le nom `{name}.ipynb`.",
+        "cellules prévues.",
         f"**Marking.** This lab is marked out of {TOTAL}. A task earns its "
         "points if it passes its check, then hidden tests on other inputs. "
         "The book’s code is refused, and so is a ready-made derivative "
         "where a formula is asked for. "
         "If you are stuck, move on: in marking, the "
         "later tasks use the model answer in place of a wrong or blank one. "
-        "Answer the questions in the cells provided, and hand in this file "
-        f"as `{name}.ipynb`.",
+        "Answer the questions in the cells provided.",
+    )
+
+
+def _handing_in(page: Page) -> str:
+    return page.tr(
+        "## Rendre votre travail\n\n"
+        "1. Redémarrez et exécutez tout : menu *Exécution* dans Colab, "
+        "*Noyau* (*Kernel*) dans Jupyter. Si une tâche inachevée arrête "
+        "l’exécution, lancez vous-même les cellules suivantes.\n"
+        "2. Enregistrez le notebook.\n"
+        "3. Téléchargez-le : *Fichier → Télécharger → Télécharger le fichier "
+        ".ipynb* dans Colab, *Fichier → Télécharger* dans Jupyter.\n"
+        "4. Rendez ce seul fichier `.ipynb`, sans le compresser ni le "
+        "convertir en PDF. Donnez-lui votre nom, sauf si vous le déposez sur "
+        "Moodle ou Canvas.",
+        "## Handing in\n\n"
+        "1. Restart and run all: use the *Runtime* menu in Colab, or "
+        "*Kernel* in Jupyter. If an unfinished task stops the run, run the "
+        "later cells yourself.\n"
+        "2. Save the notebook.\n"
+        "3. Download it: *File → Download → Download .ipynb* in Colab, or "
+        "*File → Download* in Jupyter.\n"
+        "4. Hand in that one `.ipynb` file, not a zip or a PDF. Name it "
+        "after yourself, unless you upload it to Moodle or Canvas.",
     )
 
 
@@ -151,7 +174,8 @@ def for_teacher(page: Page, lab: Block, name: str) -> NotebookNode:
     version = page.tr("**Corrigé**", "**Teacher’s version**")
     title.source += "\n".join(["", _BEGIN_NOTE, "", version, "", _END_NOTE])
     opening.source = opening.source.replace("if missing:", _NEVER_INSTALL)
-    notebook.cells[2].source += "\n\n" + _handing_in(page, name)
+    notebook.cells[2].source += "\n\n" + _marking(page)
+    notebook.cells.append(new_markdown_cell(_handing_in(page)))
     notebook.cells = _marked_cells(notebook.cells, tests, name)
     roles = [cell.metadata.get("nbgrader", {}) for cell in notebook.cells]
     if (total := sum(role.get("points", 0) for role in roles)) != TOTAL:

@@ -69,7 +69,7 @@ def test_only_the_teacher_sees_solutions(root, secret):
 
 def test_the_student_sees_what_each_task_is_worth(root):
     _, student = both(root, manuscript.parse(LAB, "lab"))
-    assert [cell.source for cell in student.cells[3:]] == [
+    assert [cell.source for cell in student.cells[3:-1]] == [
         "### Task (19 points)\n\nDouble it.",
         "def f(x):\n    raise NotImplementedError",
         "assert f(1) == 2",
