@@ -7,10 +7,10 @@ import nbformat
 from publishing.notebooks.labs import CODE_STUB
 from publishing.project import BuildError
 
-# What a teacher runs in that folder. Submissions go in between the first two,
-# each as submitted/STUDENT/{lab}/{lab}.ipynb.
+# What a teacher runs in that folder, with the submissions in downloaded/{lab}.
 COMMANDS = (
     "nbgrader generate_assignment {lab}",
+    "nbgrader zip_collect {lab}",
     "nbgrader autograde {lab}",
     "nbgrader export",
 )
@@ -37,8 +37,12 @@ def course(edition: Path) -> dict[str, bytes]:
     labs = {path.stem.removesuffix("-teacher"): path for path in found}
     text = _text_stub(found[0].with_stem(next(iter(labs))))
     stubs = _STUBS.format(code=CODE_STUB, text=text)
-    config = Path(__file__).with_name("nbgrader_config.py").read_bytes()
-    return {"nbgrader_config.py": config + stubs.encode()} | {
-        f"source/{name}/{name}.ipynb": path.read_bytes()
-        for name, path in labs.items()
+    files = {
+        name: Path(__file__).with_name(name).read_bytes()
+        for name in ("nbgrader_config.py", "collecting.py", "exporting.py")
     }
+    files["nbgrader_config.py"] += stubs.encode()
+    for name, path in labs.items():
+        files[f"source/{name}/{name}.ipynb"] = path.read_bytes()
+        files[f"downloaded/{name}/.keep"] = b""
+    return files

@@ -137,6 +137,16 @@ c = get_config()  # type: ignore[name-defined]  # noqa: F821
 c.CourseDirectory.course_id = "adbook"
 c.CourseDirectory.root = str(COURSE)
 
+# From downloaded/LAB, through extracted/LAB, which is emptied each time.
+# Despite `force`, collecting.py lets nothing in submitted/ be overwritten.
+c.ZipCollectApp.collect_directory_structure = "{collect_step}/{assignment_id}"
+c.ZipCollectApp.archive_directory = "downloaded"
+c.ZipCollectApp.extractor_plugin = "collecting.Extractor"
+c.ZipCollectApp.collector_plugin = "collecting.Collector"
+c.ZipCollectApp.force = True
+
+c.ExportApp.plugin_class = "exporting.Exporter"
+
 # Seconds for one cell, after which it is interrupted and scores nothing.
 c.Execute.timeout = 120
 c.Execute.iopub_timeout = 30

@@ -4,8 +4,10 @@ import copy
 import csv
 import json
 import os
+import re
 import subprocess
 import tomllib
+import zipfile
 from pathlib import Path
 
 import nbformat
@@ -21,6 +23,7 @@ from publishing.teaching import marking
 
 LABS = [f"lab-{path.stem}" for path in labs.sources(Path(__file__).parents[3])]
 AUTOMATIC = 15  # of each lab's 20 points
+GENERATE, COLLECT, AUTOGRADE, EXPORT = marking.COMMANDS
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +68,7 @@ class Course:
         # Files, not ports, which another worker's kernel could take first.
         self.configure('c.KernelManager.transport = "ipc"')
         self.configure(f'c.KernelManager.ip = "{folder}/k"')
-        self.run(marking.COMMANDS[0])
+        self.run(GENERATE)
         self.blank = nbformat.read(edition / f"notebooks/{lab}.ipynb", 4)
 
     def configure(self, line):
@@ -104,10 +107,27 @@ class Course:
         path = folder / (name or f"{self.lab}.ipynb")
         path.write_text(json.dumps(notebook, indent=1), **encoding)
 
+    def download(self, name, text):
+        path = self.folder / "downloaded" / self.lab / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text, "utf-8")
+        return path
+
+    def download_zip(self, name, files):
+        with zipfile.ZipFile(self.download(name, ""), "w") as packed:
+            for entry, text in files.items():
+                packed.writestr(entry, text)
+        return Path(packed.filename)
+
+    def collected(self):
+        """Return the text of each student's notebook."""
+        found = self.folder.glob(f"submitted/*/{self.lab}/{self.lab}.ipynb")
+        return {path.parts[-3]: path.read_text("utf-8") for path in found}
+
     def marks(self, status=0):
-        self.log = self.run(marking.COMMANDS[1], status)
-        self.run(marking.COMMANDS[2])
-        with (self.folder / "grades.csv").open() as table:
+        self.log = self.run(AUTOGRADE, status)
+        self.run(EXPORT)
+        with (self.folder / "grades.csv").open(encoding="utf-8-sig") as table:
             rows = list(csv.DictReader(table))
         assert {row["max_score"] for row in rows} == {"20.0"}
         return {row["student_id"]: float(row["score"]) for row in rows}
@@ -212,7 +232,90 @@ def test_marking_stops_rather_than_install_a_library(release):
     source = course.folder / "source/lab-engine/lab-engine.ipynb"
     text = source.read_text("utf-8")
     source.write_text(text.replace("mpmath", "not-installed"), "utf-8")
-    course.run(f"{marking.COMMANDS[0]} --force")
+    course.run(f"{GENERATE} --force")
     course.submit("right", course.solved())
-    log = course.run(marking.COMMANDS[1], status=1)
+    log = course.run(AUTOGRADE, status=1)
     assert "ModuleNotFoundError: pip install not-installed" in log
+
+
+@pytest.mark.parametrize("lab", LABS)
+def test_a_lab_ends_by_saying_how_to_hand_it_in(editions, lab):
+    for language, title in ("fr", "## Rendre"), ("en", "## Handing in"):
+        path = editions[language] / f"notebooks/{lab}.ipynb"
+        last = nbformat.read(path, 4).cells[-1]
+        assert last.source.startswith(title)
+        assert "nbgrader" not in last.metadata
+
+
+@pytest.mark.slow
+def test_each_download_is_marked_under_its_authors_name(release):
+    course = release("lab-engine", "en")
+    moodle = {
+        "Zoé N'Dri_1": "Zoé N'Dri_1_assignsubmission_file/lab-engine.ipynb",
+        "Zoé N'Dri_2": "Zoé N'Dri_2_assignsubmission_file_/a/b_1_2_c.ipynb",
+        "Li Na_3": "Li Na_3_assignsubmission_file_lab-engine (1).ipynb",
+    }
+    canvas = {
+        "roy_léa_4": "roy_léa_4_90_lab_1_2_engine.ipynb",
+        "roy_léa_5": "roy_léa_LATE_5_91_lab-engine-1.ipynb",
+        "anon_x7Kp2": "LATE_anon_x7Kp2_92_lab-engine.ipynb",
+    }
+    loose = {
+        "Noé d'Arc": "group A/Noe\u0301 d'Arc (1).ipynb",
+        "jean_luc": "jean_luc_lab-engine.ipynb",
+        "Ana": "lab-engine-Ana.ipynb",
+        "Bo _B_ Wu": "Copy of Bo [B] Wu.ipynb",
+    }
+    others = [
+        f"__MACOSX/{moodle['Li Na_3']}",
+        "Li Na_3_assignsubmission_onlinetext_onlinetext.html",
+        "Zoé N'Dri_1_assignsubmission_file/.ipynb_checkpoints/a.ipynb",
+        ".DS_Store",
+    ]
+    files = {file: student for student, file in moodle.items()}
+    course.download_zip("moodle.zip", files | dict.fromkeys(others, ""))
+    course.download_zip("moodle (1).zip", files)
+    # Names in UTF-8, in a zip that does not say so.
+    files = {f.replace("é", "~~"): student for student, f in canvas.items()}
+    path = course.download_zip("submissions.zip", files)
+    path.write_bytes(path.read_bytes().replace(b"~~", "é".encode()))
+    for student, file in loose.items():
+        course.download(file, student)
+    solved = json.dumps(course.solved())
+    course.download("=Roy, Zoé.ipynb", solved)
+    course.run(COLLECT)
+    expected = {name: name for name in moodle | canvas | loose}
+    assert course.collected() == expected | {"=Roy, Zoé": solved}
+
+    # Names stay text. Li Na_7 is the number that Moodle gave for another lab.
+    (course.folder / "class.csv").write_text("id\n+a\n-b\n@c\nLi Na_7\n")
+    course.run("nbgrader db student import class.csv")
+    zeros = dict.fromkeys([*expected, "'+a", "'-b", "'@c"], 0)
+    assert course.marks(status=1) == zeros | {"'=Roy, Zoé": AUTOMATIC}
+
+
+@pytest.mark.slow
+def test_unclear_downloads_are_named_and_overwrite_nothing(release):
+    course = release("lab-engine", "en")
+    assert "put the files in" in course.run(COLLECT, status=1)
+    course.download("all.zip", "cut short")
+    assert "all.zip: File is not a zip" in course.run(COLLECT, status=1)
+    unclear = [
+        "Two_1_assignsubmission_file/first.ipynb",
+        "Two_1_assignsubmission_file/second.ipynb",
+        "None_2_assignsubmission_file_work.zip",
+        "online_3_text.html",
+        "lab-engine (1).ipynb",
+        "A/Eve.ipynb",
+        "B/eve.ipynb",
+        "Changed.ipynb",
+    ]
+    files = {file: file for file in unclear}
+    course.download_zip("all.zip", files | {"New.ipynb": "3"})
+    course.download("Same.ipynb", "\ufeff1")
+    course.submit("Same", 1)
+    course.submit("Changed", 2)
+    log = course.run(f"{COLLECT} --force", status=1)
+    listed = re.findall(r"all.zip/(.*)\n +copied to (.*)", log)
+    assert {f: (course.folder / to).read_text() for f, to in listed} == files
+    assert course.collected() == {"Same": "1", "Changed": "2", "New": "3"}
