@@ -7,6 +7,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin
@@ -14,6 +15,7 @@ from urllib.parse import urljoin
 from bs4 import Tag
 from bs4.element import NavigableString, PageElement
 
+from publishing.project import read_yaml
 from publishing.site.page import Page
 
 # web/book.js finds a passage again by its rank among a section's matches.
@@ -22,6 +24,7 @@ SILENT = {"button", "script", "style", "svg"}
 ACCENTS = {"˙": "\u0307", "ˉ": "\u0304", "‾": "\u0304", "^": "\u0302"}
 ERRORS = "tbl-pitfalls-index"
 NUMBERED = re.compile(r"(\w+) ([A-Z\d]+\.\d+).*")  # Figure 3.1: A tape
+KEYWORDS = Path("chapters/keywords.yml")
 UNSEARCHED = "references", "solutions"  # chapters show their own solutions
 
 
@@ -111,15 +114,31 @@ def _leads(page: Page) -> Iterator[dict[str, str]]:
                 yield {"term": text(term), "to": str(link["href"])}
 
 
+@cache
+def _keywords(root: Path, language: str) -> dict[str, list[str]]:
+    """List other words for each section. French readers type English too."""
+    return {
+        anchor: [
+            phrase
+            for one in dict.fromkeys([language, "en"])
+            if one in lists
+            for phrase in lists[one].split(", ")
+        ]
+        for anchor, lists in read_yaml(root / KEYWORDS).items()
+    }
+
+
 def _entry(page: Page) -> dict[str, Any]:
     main = page.one("main")
-    sections = []
+    sections, keywords = [], _keywords(page.root, page.language)
     for section in (main, *main.find_all(_is_section)):
         heading = None if section is main else section.find(["h2", "h3"])
+        anchor = str(section["id"]) if heading else f"sec-{page.source.stem}"
         sections.append(
             {
                 "id": "" if section is main else section["id"],
                 "title": text(heading) if heading else "",
+                "keywords": keywords.get(anchor, []),
                 "passages": list(_passages(section)),
             }
         )

@@ -4,16 +4,21 @@ A query lands if the very address of its section, anchor included, is among
 the first three hits. `pytest -s` prints each class of query's score.
 """
 
+import csv
+import json
 import random
 import re
 import traceback
 from collections import Counter, defaultdict
+from pathlib import Path
 from urllib.parse import urljoin
 
 import pytest
 from IPython.core.ultratb import AutoFormattedTB
 
 from adbook.language import LANGUAGES
+from publishing.project import read_yaml
+from publishing.site.search import KEYWORDS
 from tests.claims.test_pitfalls import MISTAKES
 from tests.site.other_errors import OTHER_MISTAKES, error_of, traceback_of
 
@@ -130,6 +135,30 @@ def test_every_number_finds_what_bears_it(ask, pages, language):
                     classes["label"].append((link.text, url))
     assert len(classes) == 2
     assert_most_land(ask, classes, language, 1)
+
+
+def test_a_question_in_the_readers_own_words_is_answered(ask, language):
+    text = Path(__file__).with_name("questions.csv").read_text("utf-8")
+    rows = list(csv.DictReader(text.splitlines()))
+    answers = ask(row[language] for row in rows)
+    missed = [
+        row[language]
+        for row, answer in zip(rows, answers, strict=True)
+        if not any(re.search(row["where"], url) for url in answer["urls"][:3])
+    ]
+    print(language, "questions", f"{len(rows) - len(missed)}/{len(rows)}")
+    assert len(missed) <= 0.15 * len(rows), missed
+
+
+def test_every_list_of_keywords_has_its_section(root, site, language):
+    text = (site / language / "search-index.json").read_text("utf-8")
+    served = {
+        section["id"] or f"sec-{Path(address).stem}"
+        for address, page in json.loads(text).items()
+        for section in page["sections"]
+        if section["keywords"]
+    }
+    assert served == set(read_yaml(root / KEYWORDS))
 
 
 def pastes(mistake):

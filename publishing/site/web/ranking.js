@@ -34,8 +34,9 @@ function listSections(pages, leads) {
       number: heading.match(NUMBERED)?.[1],
       // Only its chapter tells one "Exercises" from another.
       names: [...names, `${names[0]} ${section.title && page.title.replace(NUMBERED, "")}`].map(terms).filter((name) => name.length),
-      topics: [...names[0].split(/[,:]| and | et /), section.id.startsWith("sec-rules-") ? anchor : ""].map(terms).filter((topic) => topic.length),
+      topics: [...names[0].split(/[,:]| and | et /), section.id.startsWith("sec-rules-") ? anchor : "", ...section.keywords].map(terms).filter((topic) => topic.length),
       name: names.join(" "),
+      also: section.keywords.join(" "),
       prose: join(false),
       code: [join(true), ...own.map(({ error }) => error ?? "")].join(" "),
       weight: /-(summary|exercises)$|glossary|changes/.test(url) ? 0.5 : 1,
@@ -47,7 +48,7 @@ function listSections(pages, leads) {
 // book that it may stand for, and how much each section is about it, from 0 to 2.
 async function reader(sections) {
   const index = new MiniSearch({
-    idField: "url", fields: ["name", "anchor", "chapter", "prose", "code"], tokenize: terms, processTerm: (term) => term,
+    idField: "url", fields: ["name", "also", "anchor", "chapter", "prose", "code"], tokenize: terms, processTerm: (term) => term,
   });
   await index.addAllAsync(sections, { chunkSize: 40 });
   const search = (term, options) => index.search(term, { tokenize: (one) => [one], ...options });
@@ -57,7 +58,7 @@ async function reader(sections) {
     const inText = search(term, { fields: ["prose", "code"], boost: { code: 0.4 } });
     const often = new Map(inText.map(({ id, score }) => [id, score / inText[0].score]));
     return new Map(search(term).map(({ id, match }) => {
-      const place = Math.max(...match[term].map((field) => ({ name: 1, anchor: 0.6, chapter: 0.4 })[field] ?? 0));
+      const place = Math.max(...match[term].map((field) => ({ name: 1, also: 0.8, anchor: 0.6, chapter: 0.4 })[field] ?? 0));
       return [id, place + (often.get(id) ?? 0)];
     }));
   });
