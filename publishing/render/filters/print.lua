@@ -91,7 +91,7 @@ end
 -- Paper cannot be clicked: a link that leaves the book prints its address.
 function Link(link)
   if link.target:match("^https?://") then return with_address(link) end
-  local file = link.target:match("^%.%./([^#]*)$")
+  local file = link.target:match("^%.%./([^#]*)$") or link.target:match("^%.%./(slides/.*)")
   if not file or file:match("^chapters/") or file:match("^index%.") then return end
   local is_archived = not file:match("%.zip$") -- the archive's address is enough
   local site = (os.getenv("ADBOOK_SITE_URL") or ""):gsub("/$", "")
