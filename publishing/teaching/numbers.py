@@ -62,7 +62,7 @@ def places(root: Path) -> dict[str, Place]:
             found[title] = Place(page, title, number)
             set_ = [one.label for one, _ in exercises.pairs(chapter)]
             text = manuscript.source(root, page)
-            equations = re.findall(r"\{#(eq-[\w-]+)\}", text)
+            equations = re.findall(r"\$\$ *\{#(eq-[\w-]+)\}", text)
             for labels in (_numbered(chapter, "##"), set_, equations):
                 for rank, label in enumerate(labels, 1):
                     found[label] = Place(page, label, f"{number}.{rank}")
