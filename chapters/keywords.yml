@@ -141,7 +141,7 @@ sec-torch-linear:
 
 # jax.qmd
 sec-jax:
-  en: custom gradient in JAX, custom derivative rules, override jax.grad, custom_gradient, user-defined derivative
+  en: custom gradient in JAX, custom derivative rules, override jax.grad, user-defined derivative
   fr: gradient personnalisé en JAX, redéfinir une dérivée en JAX, dérivée définie par l'utilisateur
 sec-jax-grad:
   en: jax.grad, argnums, JAX basics, gradient with respect to several arguments, compute a Jacobian
@@ -789,8 +789,8 @@ sec-rules-matmul:
   en: matmul, mm, GEMM, matrix multiplication, np.dot, matrix-vector product
   fr: multiplication matricielle, produit matrice-vecteur, dérivée de AB
 sec-rules-quadratic:
-  en: x^T A x, xTAx, bilinear form, squared Mahalanobis distance
-  fr: forme bilinéaire, distance de Mahalanobis, x transposé A x
+  en: x^T A x, xTAx, squared Mahalanobis distance
+  fr: distance de Mahalanobis, x transposé A x
 sec-rules-convolution:
   en: conv1d, np.convolve, cross-correlation, CNN backward, FIR filter
   fr: corrélation croisée, couche convolutive, produit de convolution, filtre

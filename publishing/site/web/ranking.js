@@ -34,7 +34,8 @@ function listSections(pages, leads) {
       number: heading.match(NUMBERED)?.[1],
       // Only its chapter tells one "Exercises" from another.
       names: [...names, `${names[0]} ${section.title && page.title.replace(NUMBERED, "")}`].map(terms).filter((name) => name.length),
-      topics: [...names[0].split(/[,:]| and | et /), section.id.startsWith("sec-rules-") ? anchor : "", ...section.keywords].map(terms).filter((topic) => topic.length),
+      topics: [...names[0].split(/[,:]| and | et /), section.id.startsWith("sec-rules-") ? anchor : ""].map(terms).filter((topic) => topic.length),
+      aliases: section.keywords.map(terms).filter((alias) => alias.length),
       name: names.join(" "),
       also: section.keywords.join(" "),
       prose: join(false),
@@ -144,7 +145,8 @@ export async function finder(pages) {
     const scored = sections.filter(({ url }) => asked.some(({ about }) => about.has(url))).map((section) => {
       const much = ({ about }) => about.get(section.url) ?? 0;
       const held = sum(asked, (word) => word.weight * Math.min(1, 2 * much(word))) / total;
-      const named = Math.max(0, ...section.names.map(fit), ...section.topics.map((topic) => 0.8 * fit(topic)));
+      const named = Math.max(0, ...section.names.map(fit), ...section.topics.map((topic) => 0.8 * fit(topic)),
+        ...section.aliases.map((alias) => 0.6 * fit(alias)));
       const score = sum(asked, (word) => word.weight * much(word)) * held * (section.weight + 3 * named ** 2);
       return { section, named, score, lacks: all.filter((word) => !word.isVague && !much(word)).length };
     });
