@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -122,3 +123,16 @@ def test_the_full_course_shows_every_deck(root):
     }
     assert set(course(root)) - shown == {"torch", "jax"}
     assert "framework" in shown
+
+
+def test_the_slides_suggest_the_plans_homework_and_not_their_classwork(root):
+    suggested = {
+        label
+        for name in course(root)
+        for slide in decks.read(root, name)
+        for block in slide.body.children[:-1]
+        for label in re.findall(r"@(exr-[\w-]+)", block.source)
+    }
+    text = (root / plans.PLANS).read_text("utf-8")
+    assert suggested >= set(re.findall(r'"@(exr-[\w-]+)"', text)) != set()
+    assert not suggested & set(re.findall(r"exercise: ([\w-]+)", text))
