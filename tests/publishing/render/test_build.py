@@ -51,6 +51,7 @@ class Book:
         self.write("moved.txt", "")
         self.write("index.qmd", INDEX)
         self.write("chapters/one.qmd", CHAPTER)
+        self.write("chapters/keywords.yml", "sec-one: {en: first}")
         self.write("code/adbook/toy.py", "ANSWER = 41")
 
     def write(self, name, text):
