@@ -14,6 +14,12 @@ from publishing.commands import book as build
 from publishing.project import chapters
 
 BROWSERS = ("chromium", "google-chrome", "chromium-browser")
+# The address bar's two popups cost each new page most of a second. This list
+# replaces Playwright's, so it goes on with the part of it that matters here.
+DISABLED = """WebUIOmniboxPopup WebUIOmniboxAimPopup AimEnabled
+AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose
+HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay MediaRouter
+NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch"""
 
 
 @pytest.fixture(scope="session")
@@ -75,9 +81,10 @@ def browser():
     if program is None:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("The site was not opened: install Chromium, or set CHROMIUM.")
+    features = f"--disable-features={','.join(DISABLED.split())}"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=program, args=["--disable-quic"]
+            executable_path=program, args=["--disable-quic", features]
         )
 
 
